@@ -1,0 +1,1 @@
+"""The `arena` command. Import heavy libraries inside the commands, so that --help stays fast."""

@@ -1,0 +1,1 @@
+"""The least loss in hindsight, as a certified bracket."""

@@ -1,0 +1,110 @@
+"""Python players, as the compiled loop sees them: states whose methods call back into Python.
+
+A bridge state holds only the ids of its callbacks, so its bridge object must outlive it.
+"""
+
+import numbers
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arena.arrays import Floats, Ints, as_floats
+from arena.engine.table import bad_label
+from arena.errors import ArenaError
+from arena.game import Game
+from arena.jit.decorator import compiled
+from arena.jit.intrinsics import call_python
+from arena.kernels import copy
+from arena.players import Adversary, Feedback
+from arena.view import View
+
+
+@compiled
+class PythonLearner(NamedTuple):
+    on_policy: int
+    on_update: int
+    x: Floats
+    p: Floats
+    heard: Ints
+
+    def policy(self, x: Floats, p: Floats) -> None:
+        copy(x, self.x)
+        call_python(self.on_policy)
+        copy(self.p, p)
+
+    def update(self, x: Floats, feedback: Feedback) -> None:
+        copy(x, self.x)
+        copy(feedback.probabilities, self.p)
+        self.heard[0], self.heard[1], self.heard[2] = feedback.action, feedback.correct, feedback.label
+        call_python(self.on_update)
+
+
+class LearnerBridge:
+    """The learner gets copies, which it may keep or change."""
+
+    def __init__(
+        self, game: Game, policy: Callable[[Floats], ArrayLike], update: Callable[[Floats, Feedback], None]
+    ) -> None:
+        x, p, heard = np.zeros(game.dim), np.zeros(game.classes), np.zeros(3, np.int64)
+
+        def on_policy() -> None:
+            p[:] = as_floats(policy(x.copy()), "its policy's distribution", p.shape)
+
+        def on_update() -> None:
+            action, correct, label = heard.tolist()
+            update(x.copy(), Feedback(action, correct == 1, 1.0 - correct, p.copy(), None if label < 0 else label))
+
+        self._callbacks = on_policy, on_update
+        self.state = PythonLearner(id(on_policy), id(on_update), x, p, heard)
+
+
+@compiled
+class PythonAdversary(NamedTuple):
+    on_choose: int
+    x: Floats
+    chosen: Ints
+
+    def choose(self, view: Any, x: Floats) -> int:
+        call_python(self.on_choose)
+        copy(self.x, x)
+        return self.chosen[1]  # type: ignore[no-any-return]
+
+    def choose_row(self, view: Any) -> tuple[int, int]:
+        call_python(self.on_choose)
+        return self.chosen[0], self.chosen[1]
+
+
+def _key(x: Floats) -> bytes:
+    return (x + 0.0).tobytes()  # adding 0 turns −0 into 0
+
+
+class AdversaryBridge:
+    def __init__(self, game: Game, adversary: Adversary, rows: Any, view: Callable[[], View]) -> None:
+        x, chosen = np.zeros(game.dim), np.zeros(2, np.int64)
+        index = {} if rows is None else {_key(row): i for i, row in enumerate(as_floats(rows, "its rows"))}
+
+        def row_of(example: Any) -> int:
+            if isinstance(example, numbers.Integral):
+                return int(example)
+            row = index.get(_key(as_floats(example, "its x", x.shape)))
+            if row is None:
+                raise ArenaError("its x is none of its declared rows. Show only those, or set rows = None.")
+            return row
+
+        def on_choose() -> None:
+            choice = adversary.choose(view())
+            if not isinstance(choice, tuple | list) or len(choice) != 2:
+                raise ArenaError(f"choose must return the pair (x, y), not {choice!r:.80}.")
+            example, label = choice
+            if not (isinstance(label, numbers.Real | np.bool_) and 0 <= label < game.classes and label % 1 == 0):
+                raise bad_label(label.item() if isinstance(label, np.generic) else label, game.classes)
+            chosen[1] = label
+            if rows is None:
+                x[:] = as_floats(example, "its x", x.shape)
+            else:
+                chosen[0] = row_of(example)
+
+        self._callback = on_choose
+        self.state = PythonAdversary(id(on_choose), x, chosen)

@@ -1,0 +1,86 @@
+"""`play`. It knows a game only as a match that can advance and report, whatever is played in it."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from arena.blame import blame
+from arena.engine.match import Match
+from arena.errors import ArenaError
+from arena.game import Game
+from arena.losses import Loss, as_loss
+from arena.parameters import check_whole
+from arena.players import Adversary, Learner
+from arena.registry import make
+from arena.result import Result
+
+Watcher = Callable[[Result], Mapping[str, float]]
+
+
+def _watch(watch: Watcher, so_far: Result, rows: list[dict[str, float]]) -> None:
+    try:
+        numbers = watch(so_far)
+        if not isinstance(numbers, Mapping) or "rounds" in numbers:
+            raise ArenaError(f'it must return a dict of numbers, none named "rounds", not {numbers!r:.80}.')
+        rows.append({"rounds": so_far.rounds} | {name: float(value) for name, value in numbers.items()})
+    except Exception as error:
+        raise blame(f"watch failed after {so_far.rounds} rounds", error) from error
+
+
+def _finish(match: Match, rows: list[dict[str, float]]) -> Result:
+    names = dict.fromkeys(name for row in rows for name in row)
+    watched = {name: np.array([row.get(name, np.nan) for row in rows]) for name in names}
+    return dataclasses.replace(match.result(), watched=watched)
+
+
+def play(
+    learner: Learner | str,
+    adversary: Adversary | str,
+    game: Game,
+    *,
+    seed: int = 0,
+    record: bool = False,
+    regret: bool = True,
+    convex: Loss | str | bool = False,
+    watch: Watcher | None = None,
+    every: int = 1,
+    progress: Callable[[int], object] | None = None,
+) -> Result:
+    """Play one game, on copies of the two players, each an instance or a spec.
+
+    `record` keeps the transcript. `regret=False` says that no regret will be asked for, so that the examples
+    need not be kept. `convex` adds up the learner's convex loss, for the "convex" regret: its own loss if True,
+    or the one named. `watch` is given the result so far, `every` so many rounds and at the end, and the numbers
+    that it returns go into `result.watched`. `progress` is told the number of rounds played, now and then.
+
+    >>> import arena
+    >>> game = arena.Game(classes=3, dim=2, horizon=1000, feedback="full")
+    >>> arena.play("perceptron", "least_likely", game).mistakes
+    1000
+    """
+    own_learner, own_adversary = make(Learner, learner), make(Adversary, adversary)
+    if not isinstance(game, Game):
+        raise ArenaError(f"The game must be an arena.Game, not {game!r:.80}.")
+    seed, every = check_whole("seed", seed, 0), check_whole("every", every, 1)
+    for player in (own_learner, own_adversary):
+        player._check_parameters()
+    loss = None if convex is False else as_loss(own_learner.convex_loss if convex is True else convex)
+    match = Match(own_learner, own_adversary, game, seed, record=record, regret=regret, convex=loss)
+
+    step = min(match.chunk, max(64, game.horizon // 200)) if progress else match.chunk
+    rows: list[dict[str, float]] = []
+    try:
+        while match.rounds < game.horizon:
+            until_watch = every - match.rounds % every if watch else step
+            match.advance(min(step, until_watch, game.horizon - match.rounds))
+            if watch and (match.rounds % every == 0 or match.rounds == game.horizon):
+                _watch(watch, match.result(), rows)
+            if progress:
+                progress(match.rounds)
+    except ArenaError as error:
+        error.result = _finish(match, rows)
+        raise
+    return _finish(match, rows)

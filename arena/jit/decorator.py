@@ -1,0 +1,106 @@
+"""`compiled`: numba for functions, and for NamedTuples with methods.
+
+A method call is resolved from the tuple's type. The loop is thereby specialised for each pair of players,
+with their methods inlined, and can still be cached, because no function is passed as an argument.
+
+Built-in code runs without reference counting, which would take most of a small round's time. It cannot
+allocate, and must not return an array to counted code, so results are written into arguments.
+"""
+
+import functools
+import inspect
+import uuid
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import overload_method
+
+from arena.errors import ArenaError
+from arena.jit.cache import Cache
+from arena.sources import is_built_in
+
+_Target = TypeVar("_Target", bound=Callable[..., Any])
+_PLAIN = {float, int, bool, type(None), np.random.Generator}
+_INLINED = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+
+
+def _built_in(function: _Target, **options: Any) -> _Target:
+    dispatcher = numba.njit(**options)(function)
+    dispatcher._cache = Cache(function)
+    return cast(_Target, dispatcher)
+
+
+def _function(function: _Target) -> _Target:
+    if is_built_in(function.__module__):
+        return _built_in(function, **_INLINED)
+    return cast(_Target, numba.njit(_nrt=True, boundscheck=True, error_model="python")(function))
+
+
+def _kind(value: Any) -> Any:
+    """Tells apart whatever numba.typeof does. That takes 50 times as long on a tuple that holds a Generator."""
+    kind = type(value)
+    if kind is np.ndarray:
+        return value.dtype, value.ndim, value.flags.num
+    if kind in _PLAIN:
+        return kind
+    return (kind, *map(_kind, value)) if isinstance(value, tuple) else numba.typeof(value)
+
+
+def entry(function: _Target) -> _Target:
+    """Compile a built-in function that Python calls. It counts references, or a Generator would leak."""
+    dispatcher: Any = _built_in(function, _nrt=True, no_cfunc_wrapper=True, error_model="numpy")
+    known: dict[Any, Any] = {}
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        kinds = _kind(arguments)
+        if kinds not in known:
+            known[kinds] = dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        return known[kinds](*arguments)
+
+    return cast(_Target, call)
+
+
+@functools.cache
+def _teach(name: str) -> None:
+    """Let compiled code call the method `name` on any NamedTuple that has one."""
+
+    def resolve(self: Any, *arguments: Any) -> Any:
+        method: Any = vars(self.instance_class).get(name)
+        if not numba.extending.is_jitted(method):
+            return None
+
+        def call(self, *arguments):  # type: ignore[no-untyped-def]
+            return method(self, *arguments)
+
+        call.__qualname__ = f"call_{name}"
+        return call
+
+    options = _INLINED | {"no_cpython_wrapper": True}
+    overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=options)(resolve)
+
+
+# A plugin's class reaches a worker as a pickle, which does not run the decorator again.
+for _name in ("policy", "update", "choose", "choose_row"):
+    _teach(_name)
+
+
+def compiled(target: _Target) -> _Target:
+    """Compile a function, or every method of a NamedTuple, with numba.
+
+    A plugin's code may allocate, has its indices checked, and is compiled anew in each process.
+    """
+    if not isinstance(target, type):
+        return _function(target)
+    if not (issubclass(target, tuple) and hasattr(target, "_fields")):
+        raise ArenaError(f"@compiled goes on a function or a NamedTuple, and {target.__name__} is neither.")
+    for name, member in list(vars(target).items()):
+        if inspect.isfunction(member) and not name.startswith("_"):
+            setattr(target, name, _function(member))
+            _teach(name)
+    # numba tells NamedTuples apart by __name__ and fields alone: two called State would share their code.
+    origin = target.__module__.replace(".", "_") if is_built_in(target.__module__) else uuid.uuid4().hex[:12]
+    target.__name__ = f"{target.__name__}_{origin}"
+    return cast(_Target, target)

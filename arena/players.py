@@ -1,0 +1,106 @@
+"""The contracts that learners and adversaries keep."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arena.arrays import Floats
+from arena.errors import ArenaError
+from arena.game import Game
+from arena.losses import Hinge, Loss
+from arena.parameters import Parametrised, declared_range
+from arena.view import View
+
+
+class Feedback(NamedTuple):
+    """What the learner hears. Under bandit feedback `label` is None, or −1 in compiled code."""
+
+    action: int
+    correct: bool
+    loss: float
+    probabilities: Floats
+    label: int | None = None
+
+
+class Player(Parametrised):
+    """What learners and adversaries have in common."""
+
+    tuning: Mapping[str, float] = MappingProxyType({})
+    """The values that `tune` settled on for this game."""
+
+    clipped: Mapping[str, float] = MappingProxyType({})
+    """The values that a theorem asked for and a parameter's range did not allow. Its bound may then be void."""
+
+    def start(self, game: Game, rng: np.random.Generator) -> None:
+        """Get ready for a new game. All randomness must come from `rng`."""
+
+    def tune(self, name: str, default: float) -> float:
+        """For `start`: the parameter as given, or if it is None the default, capped at its range's top.
+
+        The parameter itself stays None, so that the player is tuned afresh for its next game.
+        """
+        value = getattr(self, name)
+        self.clipped = {key: asked for key, asked in self.clipped.items() if key != name}
+        if value is None:
+            value = min(default, declared_range(type(self), name).high)
+            if value < default:
+                self.clipped = {**self.clipped, name: default}
+        self.tuning = {**self.tuning, name: float(value)}
+        return float(value)
+
+
+class Learner(Player):
+    """Gives a distribution over the classes for each example, and learns from the feedback."""
+
+    feedback: str = "bandit"
+    """The least feedback that it needs: "bandit" or "full"."""
+
+    flips_coins: bool = False
+    """Whether `start` or `update` draws from `rng`. `policy` never may."""
+
+    weights: Floats | None = None
+    """Its K×n matrix, if it has one."""
+
+    convex_loss: Loss = Hinge()
+    """The loss that its "convex" regret is measured in, unless another is asked for."""
+
+    def policy(self, x: Floats) -> ArrayLike:
+        """The distribution for `x`; entry k is class k. This must change nothing."""
+        raise ArenaError(f"{type(self).__name__} must define policy(self, x).")
+
+    def update(self, x: Floats, feedback: Feedback) -> None:
+        """Learn from the round just played."""
+
+    def snapshot(self) -> Any:
+        """The whole state, coins included, for `restore`."""
+        return copy.deepcopy(vars(self), {id(self): self})
+
+    def restore(self, snapshot: Any) -> None:
+        """Go back to a snapshot, which stays usable."""
+        self.__dict__ = copy.deepcopy(snapshot, {id(self): self})
+
+
+class Adversary(Player):
+    """Chooses each round's example and label."""
+
+    sight: str = "past"
+    """What its view holds: "none", "past", "policy" or "weights"."""
+
+    memory: int | None = None
+    """How many past rounds its view holds. None is all of them."""
+
+    rows: Any = None
+    """An m×n array of the only x that it ever shows, if there is one. The engine then keeps just counts."""
+
+    comparator: Floats | None = None
+    """A K×n matrix that it fixed before play, if it offers one."""
+
+    def choose(self, view: View) -> tuple[ArrayLike, int]:
+        """This round's (x, y). One that has `rows` may give a row's index for x."""
+        raise ArenaError(f"{type(self).__name__} must define choose(self, view).")

@@ -1,0 +1,134 @@
+"""What a game leaves behind, and its three regrets."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arena.arrays import Floats, as_finite
+from arena.comparators.bracket import Bracket
+from arena.comparators.convex import TooWide, least_loss, total_loss
+from arena.comparators.zero_one import best_expert, fewest_mistakes
+from arena.errors import ArenaError, unknown
+from arena.examples import Counts, Examples
+from arena.experts import Experts, as_experts
+from arena.game import Game
+from arena.losses import Hinge, Loss, as_loss
+from arena.parameters import POSITIVE, check_number
+from arena.players import Adversary, Learner
+from arena.view import Transcript
+
+KINDS = ("zero_one", "surrogate", "convex")
+
+
+def _refuse_unused(regret: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise ArenaError(f"{name}= has no bearing on {regret}. Leave it out.")
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A game's first `rounds` rounds: all of them, unless this comes from `watch` or from an error."""
+
+    game: Game
+    seed: int
+    learner: Learner = field(repr=False)
+    adversary: Adversary = field(repr=False)
+    rounds: int
+    loss: float
+    expected_loss: float
+    transcript: Transcript | None = field(repr=False)
+    comparator: Floats | None = field(repr=False)
+    """The adversary's comparator, as it stood before the first round."""
+    _examples: Examples | None = field(repr=False)
+    _convex: tuple[Loss, float] | None = field(repr=False)
+    watched: Mapping[str, Floats] = field(default_factory=dict, repr=False)
+
+    @property
+    def mistakes(self) -> int:
+        return int(self.loss)
+
+    @property
+    def expected_mistakes(self) -> float:
+        """Σ 1 − p_t(y_t). It has the same mean as `mistakes`, and less noise."""
+        return self.expected_loss
+
+    def regret(
+        self,
+        kind: str,
+        *,
+        loss: Loss | str | None = None,
+        radius: float | None = None,
+        ball: str | None = None,
+        comparator: ArrayLike | None = None,
+        experts: Any = None,
+        realised: bool = False,
+        tolerance: float | None = None,
+    ) -> Bracket:
+        """A certified bracket of the "zero_one", "surrogate" or "convex" regret.
+
+        The learner is charged `expected_mistakes`, or `mistakes` if `realised`; for "convex", its convex loss.
+        It is compared with the best in hindsight: of all linear classifiers for "zero_one", and otherwise of the
+        `ball` ("frobenius" or "rows") of the game's `radius`, to a `tolerance` of 0.05·√T. Give one matrix as
+        `comparator`, or a finite class as `experts`, to compare with those instead.
+        """
+        if kind not in KINDS:
+            raise unknown("kind of regret", kind, KINDS)
+        if self._examples is None:
+            raise ArenaError("The examples were not kept, so there is no regret. Play without regret=False.")
+        examples, game = self._examples.merged, self.game
+        if comparator is not None:
+            _refuse_unused("a regret against one comparator", experts=experts)
+            experts = [as_finite(comparator, "comparator", (game.classes, game.dim))]
+        if experts is not None:
+            _refuse_unused("a regret against given matrices", radius=radius, ball=ball, tolerance=tolerance)
+            experts = as_experts(experts)
+            experts.check_fits(game.classes, game.dim)
+
+        paid = self.loss if realised else self.expected_loss
+        if kind == "zero_one":
+            _refuse_unused("the zero_one regret", loss=loss, radius=radius, ball=ball, tolerance=tolerance)
+            best = fewest_mistakes(examples, self._candidates()) if experts is None else best_expert(examples, experts)
+            return best.subtracted_from(paid)
+        if kind == "convex":
+            _refuse_unused("the convex regret", realised=realised or None)
+            loss, paid = self._own_convex_loss(loss)
+        loss = Hinge() if loss is None else as_loss(loss)
+        if experts is not None:
+            return _least_of(examples, loss, experts).subtracted_from(paid)
+
+        radius = game.radius if radius is None else check_number("radius", radius, POSITIVE)
+        tolerance = 0.05 * math.sqrt(max(1, self.rounds)) if tolerance is None else tolerance
+        check_number("tolerance", tolerance, POSITIVE)
+        try:
+            return least_loss(examples, loss, radius, ball or "frobenius", tolerance).subtracted_from(paid)
+        except TooWide as error:
+            raise TooWide(error.bracket.subtracted_from(paid), tolerance) from None
+
+    def _candidates(self) -> list[Floats]:
+        shape = self.game.classes, self.game.dim
+        matrices = [np.asarray(matrix) for matrix in (self.comparator, self.learner.weights) if matrix is not None]
+        return [matrix for matrix in matrices if matrix.shape == shape and np.isfinite(matrix).all()]
+
+    def _own_convex_loss(self, asked: Loss | str | None) -> tuple[Loss, float]:
+        if self._convex is None:
+            raise ArenaError('The "convex" regret must be asked for before play: play(..., convex=True).')
+        if asked is not None and as_loss(asked) != self._convex[0]:
+            raise ArenaError(
+                f"This game added up the learner's {self._convex[0]} loss. For {as_loss(asked)}, play it with "
+                f'convex="{as_loss(asked)}".'
+            )
+        return self._convex
+
+
+def _least_of(examples: Counts, loss: Loss, experts: Experts) -> Bracket:
+    if experts.matrices is None:
+        raise ArenaError('Experts that are functions have no convex loss. Ask for the "zero_one" regret.')
+    totals = [total_loss(examples, loss, matrix) for matrix in experts.matrices]
+    return Bracket(min(totals), min(totals), experts.matrices[np.argmin(totals)])

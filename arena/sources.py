@@ -1,0 +1,25 @@
+"""Which code is the product's own, and a hash of all of it."""
+
+import functools
+import hashlib
+import sys
+from pathlib import Path
+
+PACKAGES = ("arena", "learners", "adversaries", "proofs_check")
+FOLDERS = [Path(__file__).parent.parent / package for package in PACKAGES]
+
+
+@functools.cache
+def is_built_in(module: str) -> bool:
+    """Whether a loaded module is ours. A user's own learners.py has the name, but not the place."""
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return file is not None and any(Path(file).is_relative_to(folder) for folder in FOLDERS)
+
+
+@functools.cache
+def source_hash() -> str:
+    digest = hashlib.sha256()
+    for folder in FOLDERS:
+        for file in sorted(folder.rglob("*.py")):
+            digest.update(file.relative_to(folder.parent).as_posix().encode() + b"\0" + file.read_bytes())
+    return digest.hexdigest()[:16]

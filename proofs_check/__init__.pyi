@@ -1,0 +1,2 @@
+from .harness.experiment import separation as separation
+from .harness.results import Separation as Separation
