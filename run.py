@@ -25,7 +25,16 @@ def install() -> None:
     print("Installing into .venv; this happens once.", file=sys.stderr)
     for step in (
         [sys.executable, "-m", "venv", str(ENVIRONMENT)],
-        [str(PROGRAMS / "python"), "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", ".[dev]"],
+        [
+            str(PROGRAMS / "python"),
+            "-m",
+            "pip",
+            "install",
+            "-q",
+            "--disable-pip-version-check",
+            "-e",
+            ".[dev]",
+        ],
     ):
         if subprocess.call(step, cwd=ROOT, stdout=sys.stderr):
             sys.exit("Set-up failed at: " + " ".join(step))

@@ -1,5 +1,6 @@
 """Turning an exception inside a plugin into a message that shows the plugin's own line."""
 
+import re
 import sysconfig
 import traceback
 from pathlib import Path
@@ -25,3 +26,13 @@ def blame(where: str, error: BaseException) -> ArenaError:
     shown = [frame for frame in frames if not _within(frame, _LIBRARIES)][-1:] or frames[:1]
     kind = "" if isinstance(error, ArenaError) else f"{type(error).__name__}: "
     return ArenaError("\n".join([f"{where}: {kind}{error}", *traceback.format_list(shown)]).rstrip())
+
+
+def innermost(error: Exception) -> str:
+    """From numba's account of a failed compile, which nests one level a call, the cause and its line."""
+    text = re.sub(r"\x1b\[\d*m", "", str(error))
+    cause = re.search(r'File "[^"]*", line \d+:.*?\^', text, re.DOTALL)
+    if cause is None:
+        return text
+    start = max((found.end() for found in re.finditer(r"Failed in .*\n", text[: cause.start()])), default=0)
+    return text[start : cause.end()].strip()

@@ -64,7 +64,9 @@ class _Compiled(Player):
     def _inherits(self, base: type, *names: str) -> bool:
         """Whether the engine may bypass these Python methods, because nothing overrides them."""
         self._started()
-        return all(name not in vars(self) and getattr(type(self), name) is getattr(base, name) for name in names)
+        return all(
+            name not in vars(self) and getattr(type(self), name) is getattr(base, name) for name in names
+        )
 
 
 class CompiledLearner(_Compiled, Learner):

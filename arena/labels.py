@@ -26,7 +26,9 @@ def _numbers_or_names(labels: ArrayLike) -> NDArray[Any]:
     if given.dtype.kind == "f":
         broken = np.flatnonzero(~np.isfinite(given) | (given != np.round(given)))
         if len(broken):
-            raise ArenaError(f"The label of row {broken[0]} is {given[broken[0]]}. Labels are whole numbers or names.")
+            raise ArenaError(
+                f"The label of row {broken[0]} is {given[broken[0]]}. Labels are whole numbers or names."
+            )
     return given.astype(np.int64)
 
 

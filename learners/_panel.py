@@ -11,27 +11,31 @@ from arena.experts import as_experts
 from arena.kernels import copy, greedy
 from arena.parameters import POSITIVE
 
+SLOTS = 2  # a round's x, and one that an adversary asked about or showed before
+
 
 @compiled
 class Panel(NamedTuple):
-    """After `consult(x)`, `advice[j]` is expert j's label for x. Asking again about the same x is free."""
+    """The experts, with their advice on the last few x: asking all N again would be most of a round's work."""
 
     matrices: Floats
-    advice: Ints
-    last_x: Floats
+    advice: Ints  # SLOTS × N
+    asked: Floats  # SLOTS × n
+    last: Ints
 
-    def consult(self, x: Floats) -> None:
-        same = True
-        for j in range(len(x)):
-            same &= x[j] == self.last_x[j]
-        if not same:
-            copy(x, self.last_x)
-            for j in range(len(self.matrices)):
-                self.advice[j] = greedy(self.matrices[j], x)
-
-    def label(self, expert: int, x: Floats) -> int:
-        """One expert's label, without the cost of asking the others."""
-        return greedy(self.matrices[expert], x) if len(self.matrices) else int(self.advice[expert])
+    def consult(self, x: Floats) -> int:
+        """The slot in which `advice[slot, j]` is expert j's label for x."""
+        for slot in range(SLOTS):
+            same = True
+            for j in range(len(x)):
+                same &= x[j] == self.asked[slot, j]
+            if same:
+                return slot
+        slot = self.last[0] = (self.last[0] + 1) % SLOTS
+        copy(x, self.asked[slot])
+        for j in range(len(self.matrices)):
+            self.advice[slot, j] = greedy(self.matrices[j], x)
+        return slot
 
 
 @dataclass(eq=False, kw_only=True)
@@ -54,15 +58,16 @@ class ExpertLearner(CompiledLearner):
             self._class = as_experts(self.experts)
         self._class.check_fits(game.classes, game.dim)
         matrices = np.zeros((0, 0, 0)) if self._class.matrices is None else self._class.matrices
-        return Panel(read_only(matrices), np.zeros(len(self._class), np.int64), np.full(game.dim, np.nan))
+        advice, asked = np.zeros((SLOTS, len(self._class)), np.int64), np.full((SLOTS, game.dim), np.nan)
+        return Panel(read_only(matrices), advice, asked, np.zeros(1, np.int64))
 
     def _x(self, x: Any) -> Floats:
         """Experts that are Python functions are consulted here, on the way into compiled code."""
         x, panel = super()._x(x), self.state.panel
-        if self._class.matrices is None and not np.array_equal(x, panel.last_x):
+        if self._class.matrices is None and not np.array_equal(x, panel.asked[0]):
             for first, labels in self._class.predict_in_blocks(x[None], self._game.classes):
-                panel.advice[first : first + len(labels)] = labels[:, 0]
-            panel.last_x[:] = x
+                panel.advice[0, first : first + len(labels)] = labels[:, 0]
+            panel.asked[0] = x
         return x  # type: ignore[no-any-return]
 
     def _runs_compiled(self) -> bool:

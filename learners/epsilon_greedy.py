@@ -19,15 +19,16 @@ class State(NamedTuple):
     rng: np.random.Generator
 
     def policy(self, x: Floats, p: Floats) -> None:
-        mix_with_uniform(self.panel.label(self.leader[0], x), self.epsilon, p)
+        advice = self.panel.advice[self.panel.consult(x)]
+        mix_with_uniform(advice[self.leader[0]], self.epsilon, p)
 
     def update(self, x: Floats, feedback: Feedback) -> None:
         p = feedback.probabilities
         explored = self.rng.random() < self.epsilon / len(p) / p[feedback.action]
         if explored and feedback.correct:
-            self.panel.consult(x)
+            advice = self.panel.advice[self.panel.consult(x)]
             for j in range(len(self.hits)):
-                self.hits[j] += self.panel.advice[j] == feedback.action
+                self.hits[j] += advice[j] == feedback.action
             self.leader[0] = argmax(self.hits, -1)
 
 
@@ -55,4 +56,4 @@ class EpsilonGreedy(ExpertLearner):
     def initial_state(self, game: Game, rng: np.random.Generator) -> State:
         panel = self._panel(game)
         epsilon = self.tune("epsilon", game.horizon ** (-1 / 3))
-        return State(panel, np.zeros(len(panel.advice)), np.zeros(1, np.int64), epsilon, rng)
+        return State(panel, np.zeros(len(self._class)), np.zeros(1, np.int64), epsilon, rng)

@@ -19,17 +19,17 @@ class State(NamedTuple):
     eta: float
 
     def policy(self, x: Floats, p: Floats) -> None:
-        self.panel.consult(x)
+        advice = self.panel.advice[self.panel.consult(x)]
         for j in range(len(self.q)):
-            p[self.panel.advice[j]] += self.q[j]
+            p[advice[j]] += self.q[j]
 
     def update(self, x: Floats, feedback: Feedback) -> None:
         if feedback.correct:
             return
-        self.panel.consult(x)
+        advice = self.panel.advice[self.panel.consult(x)]
         estimate = feedback.loss / feedback.probabilities[feedback.action]
         for j in range(len(self.q)):
-            self.losses[j] += estimate * (self.panel.advice[j] == feedback.action)
+            self.losses[j] += estimate * (advice[j] == feedback.action)
         softmax(-self.eta, self.losses, self.q)
 
 
@@ -58,6 +58,6 @@ class Exp4(ExpertLearner):
 
     def initial_state(self, game: Game, rng: np.random.Generator) -> State:
         panel = self._panel(game)
-        size = len(panel.advice)
+        size = len(self._class)
         eta = self.tune("eta", math.sqrt(2 * math.log(size) / (game.classes * game.horizon)))
         return State(panel, np.zeros(size), np.full(size, 1 / size), eta)

@@ -91,7 +91,9 @@ class _Search:
         spectrum, basis = np.linalg.eigh((x.T * times) @ x)
         return np.maximum(spectrum, 0), basis
 
-    def relax(self, start: Floats, temperature: float, multiplier: Floats, aim: float) -> tuple[Floats, Floats]:
+    def relax(
+        self, start: Floats, temperature: float, multiplier: Floats, aim: float
+    ) -> tuple[Floats, Floats]:
         """One step of the method of multipliers: the next matrix, and the ball's next push on it."""
         from scipy.optimize import minimize
 
@@ -119,7 +121,12 @@ class _Search:
 
         options = {"maxiter": _STEPS, "maxcor": 30, "ftol": 0, "gtol": 0}
         found = minimize(
-            objective, np.zeros(start.size), jac=True, method="L-BFGS-B", callback=stop_when_near, options=options
+            objective,
+            np.zeros(start.size),
+            jac=True,
+            method="L-BFGS-B",
+            callback=stop_when_near,
+            options=options,
         )
         matrix = start + found.x.reshape(start.shape) @ whiten
         return matrix, push(matrix)

@@ -54,7 +54,10 @@ class LearnerBridge:
 
         def on_update() -> None:
             action, correct, label = heard.tolist()
-            update(x.copy(), Feedback(action, correct == 1, 1.0 - correct, p.copy(), None if label < 0 else label))
+            update(
+                x.copy(),
+                Feedback(action, correct == 1, 1.0 - correct, p.copy(), None if label < 0 else label),
+            )
 
         self._callbacks = on_policy, on_update
         self.state = PythonLearner(id(on_policy), id(on_update), x, p, heard)
@@ -98,7 +101,9 @@ class AdversaryBridge:
             if not isinstance(choice, tuple | list) or len(choice) != 2:
                 raise ArenaError(f"choose must return the pair (x, y), not {choice!r:.80}.")
             example, label = choice
-            if not (isinstance(label, numbers.Real | np.bool_) and 0 <= label < game.classes and label % 1 == 0):
+            if not (
+                isinstance(label, numbers.Real | np.bool_) and 0 <= label < game.classes and label % 1 == 0
+            ):
                 raise bad_label(label.item() if isinstance(label, np.generic) else label, game.classes)
             chosen[1] = label
             if rows is None:

@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import overload_method
 
 from arena.errors import ArenaError
@@ -81,6 +82,16 @@ def _teach(name: str) -> None:
     options = _INLINED | {"no_cpython_wrapper": True}
     overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=options)(resolve)
 
+
+class _FieldsFirst(AttributeTemplate):  # type: ignore[misc]
+    """Without this, a method of one NamedTuple would hide a field of that name in every other."""
+
+    def generic_resolve(self, kind: Any, name: str) -> Any:
+        return kind[kind.fields.index(name)] if name in kind.fields else None
+
+
+for _key in (numba.types.NamedTuple, numba.types.NamedUniTuple):
+    infer_getattr(type("FieldsFirst", (_FieldsFirst,), {"key": _key}))
 
 # A plugin's class reaches a worker as a pickle, which does not run the decorator again.
 for _name in ("policy", "update", "choose", "choose_row"):

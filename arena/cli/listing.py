@@ -1,0 +1,71 @@
+"""`arena list`."""
+
+import contextlib
+import math
+import sys
+from typing import TYPE_CHECKING, Any
+
+from rich.padding import Padding
+
+from arena.cli.options import Json
+from arena.cli.output import console, to_json
+
+if TYPE_CHECKING:
+    from arena.parameters import Parameter
+    from arena.registry import Listing
+
+_NEEDS = {"learners": "feedback", "adversaries": "sight"}
+
+
+def _default(parameter: "Parameter") -> Any:
+    value = None if parameter.required else parameter.default
+    plain = isinstance(value, str | int | None) or (isinstance(value, float) and math.isfinite(value))
+    return value if plain else repr(value)
+
+
+def _as_json(group: str, listing: "Listing") -> dict[str, Any]:
+    parameters = [
+        {
+            "name": parameter.name,
+            "required": parameter.required,
+            "default": _default(parameter),
+            "range": parameter.range and str(parameter.range),
+            "choices": parameter.choices or None,
+        }
+        for parameter in listing.parameters
+    ]
+    head = {"name": listing.name, "summary": listing.summary, _NEEDS[group]: listing.needs}
+    return head | {"parameters": parameters, "error": listing.error}
+
+
+def _as_text(parameter: "Parameter") -> str:
+    default = _default(parameter)
+    text = parameter.name + (
+        " (required)" if parameter.required else "" if default is None else f"={default}"
+    )
+    allowed = parameter.range or (parameter.choices and "{" + ", ".join(parameter.choices) + "}")
+    return f"{text} in {allowed}" if allowed else text
+
+
+def list_command(as_json: Json = False) -> None:
+    """Show every learner and adversary, with its parameters."""
+    from arena import list_players
+
+    with contextlib.redirect_stdout(sys.stderr):  # a plugin may print as it loads
+        groups = list_players()
+    out = console()
+    if as_json:
+        out.out(
+            to_json({group: [_as_json(group, each) for each in found] for group, found in groups.items()})
+        )
+        return
+    for group, found in groups.items():
+        out.print(group.capitalize(), style="bold underline")
+        for each in found:
+            out.print(
+                f"  {each.name}" + (f"  ({_NEEDS[group]}: {each.needs})" if each.needs else ""), style="bold"
+            )
+            for line in filter(None, (each.error or each.summary, "; ".join(map(_as_text, each.parameters)))):
+                out.print(Padding.indent(line, 6), soft_wrap=False)
+        out.print()
+    out.print("Give parameters as name:key=value,key=value. One with no default shown is set from the game.")

@@ -1,0 +1,54 @@
+"""The `arena` command. Other packages add subcommands through the entry point `arena.commands`."""
+
+import importlib.metadata
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from arena.cli.listing import list_command
+from arena.cli.output import console
+from arena.cli.play import play
+from arena.errors import ArenaError
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"regret-arena {importlib.metadata.version('regret-arena')}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    """Online multiclass prediction against adaptive adversaries."""
+
+
+def _app() -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    app.callback()(_top)
+    app.command("list")(list_command)
+    app.command("play")(play)
+    for point in importlib.metadata.entry_points(group="arena.commands"):
+        try:
+            app.command(point.name)(point.load())
+        except Exception as error:
+            console(stderr=True).print(
+                f"The command {point.name} cannot be loaded: {type(error).__name__}: {error}"
+            )
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="replace"
+        )  # √ and ε must not end a run whose output goes to a legacy code page
+    try:
+        _app()(arguments, prog_name="arena")
+    except (ArenaError, OSError, MemoryError) as error:
+        print(f"Error: {str(error) or type(error).__name__}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,30 @@
+"""Options that commands share."""
+
+import re
+from typing import Annotated
+
+from typer import BadParameter, Option
+
+from arena.errors import ArenaError
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same numbers.")]
+
+
+def whole_number(text: str) -> int:
+    """100000, 100_000, 1e5 or 10^5."""
+    if power := re.fullmatch(r"(\d{1,9})\^(\d{1,2})", text.strip()):
+        return int(int(power[1]) ** int(power[2]))
+    try:
+        if float(text).is_integer():
+            return int(float(text))
+    except ValueError:
+        pass
+    raise BadParameter(f"{text!r} is not a whole number, such as 100000, 1e5 or 2^17.")
+
+
+def number_list(option: str, text: str | None) -> list[int] | None:
+    try:
+        return None if text is None else [whole_number(item) for item in text.split(",")]
+    except BadParameter as error:
+        raise ArenaError(f"{option}: {error.message}") from None

@@ -1,0 +1,1 @@
+"""The lower-bound harness behind `arena separation`."""

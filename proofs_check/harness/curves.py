@@ -1,0 +1,131 @@
+"""Measuring one learner's curve: at each horizon, search on pilot seeds, then measure on fresh ones."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from joblib import delayed
+
+from arena import Adversary, ArenaError
+from arena.arrays import Floats
+from arena.rates import fit_exponent, interval
+from proofs_check.harness.plan import Cost, Plan
+from proofs_check.harness.results import Curve, Point
+from proofs_check.harness.search import Cell, search
+from proofs_check.harness.setups import UNTUNED, Contender, Setup, game_of
+
+REPLICATES = 2000
+_BATCH = 50  # the most seeds in one task
+
+
+def _play(
+    setup: Setup, contender: Contender, tuning: float | None, instance: float | Adversary, horizon: int,
+    seeds: Sequence[int],
+) -> Floats | ArenaError:  # fmt: skip
+    try:
+        learner, game = contender.learner if tuning is None else contender.tuned(tuning), game_of(horizon)
+        adversary = instance if isinstance(instance, Adversary) else setup.seat(learner, instance, game)[0]
+        return setup.regrets(learner, adversary, game, seeds)
+    except ArenaError as error:
+        given = (
+            "" if tuning is None or contender.axis == UNTUNED else f" with {contender.axis.name} = {tuning:g}"
+        )
+        return ArenaError(f"At T = {horizon:,}{given}: {error}")
+
+
+@dataclass
+class Bench:
+    """Plays one contender's games on the workers. `spent` is told the estimated seconds of each finished task."""
+
+    cost: Cost
+    plan: Plan
+    seed: int
+    parallel: Any
+    spent: Callable[[float], None]
+    failures: dict[float, ArenaError] = field(default_factory=dict)
+
+    def _stream(self, purpose: str, horizon: int) -> np.random.Generator:
+        """Independent for each part, learner, purpose and horizon, whatever else is run."""
+        label = f"{self.cost.setup.kind} {self.cost.contender.name} {purpose}"
+        return np.random.default_rng([self.seed, zlib.crc32(label.encode()), horizon])
+
+    def play(
+        self, cells: Sequence[tuple[float | None, float | Adversary]], horizon: int, purpose: str, count: int
+    ) -> list[Floats | ArenaError]:
+        """Every cell meets the same seeds, which sharpens comparisons. A tuning of None is the learner's own."""
+        seeds = self._stream(purpose, horizon).integers(2**62, size=count).tolist()
+        size = min(_BATCH, math.ceil(count * len(cells) / self.parallel.n_jobs), count) or 1
+        batches = [seeds[first : first + size] for first in range(0, count, size)]
+        setup, contender = self.cost.setup, self.cost.contender
+        tasks = (
+            delayed(_play)(setup, contender, *cell, horizon, batch) for cell in cells for batch in batches
+        )
+        pieces = []
+        for piece in self.parallel(tasks):
+            pieces.append(piece)
+            self.spent(count / len(batches) * self.cost.of_game(horizon))
+        found: list[Floats | ArenaError] = []
+        for first in range(0, len(pieces), len(batches)):
+            own = pieces[first : first + len(batches)]
+            errors = [piece for piece in own if isinstance(piece, ArenaError)]
+            found.append(errors[0] if errors else np.concatenate(own))
+        return found
+
+    def play_or_raise(
+        self, cells: Sequence[tuple[float | None, float | Adversary]], horizon: int, purpose: str, count: int
+    ) -> list[Floats]:
+        found = []
+        for regrets in self.play(cells, horizon, purpose, count):
+            if isinstance(regrets, ArenaError):
+                raise regrets
+            found.append(regrets)
+        return found
+
+    def _point(self, horizon: int, previous: float | None) -> tuple[Point, Floats, float]:
+        setup, contender = self.cost.setup, self.cost.contender
+        pilots, finals = self.plan.seeds(horizon)
+
+        def measure(cells: Sequence[Cell]) -> Sequence[Floats | None]:
+            if contender.declares_range:
+                return self.play_or_raise(cells, horizon, "pilot", pilots)
+            found = self.play(cells, horizon, "pilot", pilots)
+            self.failures |= {c[0]: e for c, e in zip(cells, found, strict=True) if isinstance(e, ArenaError)}
+            return [None if isinstance(regrets, ArenaError) else regrets for regrets in found]
+
+        pilot = search(
+            contender.axis, contender.tunings(previous), setup.axis, setup.instances(horizon), measure
+        )
+        if pilot is None:
+            raise self.failures[min(self.failures)]
+        tuning, instance = pilot.choice
+        (final,) = self.play_or_raise([pilot.choice], horizon, "final", finals)
+        replicates = pilot.resample(final, REPLICATES, self._stream("bootstrap", horizon))
+        point = Point(
+            horizon=horizon,
+            regret=float(final.mean()),
+            band=interval(replicates),
+            tuning=contender.describe(tuning),
+            instance=setup.seat(contender.tuned(tuning), instance, game_of(horizon))[1],
+            tunings_tried=() if contender.axis == UNTUNED else pilot.tunings,
+            instances_tried=pilot.instances,
+            edges=pilot.edges,
+            pilot_seeds=pilots,
+            final_seeds=finals,
+        )
+        return point, replicates, tuning
+
+    def curve(self, begin: Callable[[Cost, int], None]) -> Curve:
+        """`begin` is told as each horizon starts."""
+        points, replicates, tuning = [], [], None
+        for horizon in self.plan.horizons:
+            begin(self.cost, horizon)
+            point, resampled, tuning = self._point(horizon, tuning)
+            points.append(point)
+            replicates.append(resampled)
+        regrets = [point.regret for point in points]
+        return Curve(tuple(points), fit_exponent(self.plan.horizons, regrets, np.array(replicates)))

@@ -1,0 +1,86 @@
+"""The log-log figure."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from proofs_check.harness import bounds
+from proofs_check.harness.results import Curve, Part, Separation
+from proofs_check.harness.setups import CLASSES, CONTEXTS, experts
+
+# Okabe and Ito's colours, and a marker each for print in grey.
+_TESTED, _REFERENCE = ("#D55E00", "o"), ("#0072B2", "s")
+_REGRETS = {
+    "zero_one": "zero-one regret (to the best of 9 experts)",
+    "surrogate": "surrogate regret (mistakes − hinge loss)",
+}
+
+
+def _draw_curve(axes: Axes, name: str, curve: Curve, colour: str, marker: str) -> None:
+    horizons = np.array([point.horizon for point in curve.points])
+    regrets, bands = np.array(curve.regret), np.array([point.band for point in curve.points])
+    label = name.replace("$", r"\$").lstrip("_")
+    if curve.interval:
+        label += f": slope {curve.exponent:.2f} [{curve.interval[0]:.2f}, {curve.interval[1]:.2f}]"
+    else:
+        label += ": no fit"
+    shown = regrets > 0
+    axes.plot(
+        horizons, np.where(shown, regrets, np.nan), color=colour, marker=marker, markersize=4, label=label
+    )
+    axes.fill_between(
+        horizons, *bands.T, where=(bands[:, 0] > 0).tolist(), color=colour, alpha=0.2, linewidth=0
+    )
+    # A log axis cannot hold these, and they must not vanish.
+    for horizon, regret in zip(horizons[~shown], regrets[~shown], strict=True):
+        place = axes.get_xaxis_transform()
+        axes.plot(horizon, 0.02, marker="v", color=colour, transform=place)
+        axes.text(horizon, 0.05, f"{regret:.3g}", color=colour, fontsize=7, ha="center", transform=place)
+
+
+def _draw_bounds(axes: Axes, part: Part, crossing: float) -> None:
+    span = np.array([part.horizons[0], max(part.horizons[-1], 4 * crossing)])
+    floor = [bounds.floor(horizon, CONTEXTS) for horizon in span]
+    ceiling = [bounds.exp4_bound(horizon, CLASSES, len(experts())) for horizon in span]
+    axes.plot(
+        span,
+        floor,
+        "--",
+        color=_TESTED[0],
+        linewidth=1,
+        label=r"floor, exploration-only learners $\propto T^{2/3}$",
+    )
+    axes.plot(
+        span, ceiling, ":", color=_REFERENCE[0], linewidth=1.3, label=r"Exp4's bound $\sqrt{2KT\,\ln N}$"
+    )
+    meeting = crossing, bounds.floor(crossing, CONTEXTS)
+    axes.plot(*meeting, "o", color="black", markerfacecolor="white", markersize=5)
+    axes.annotate(
+        f"bounds cross at\n$T = 2^{{{np.log2(crossing):.1f}}}$", meeting, xytext=(4, -46), textcoords="offset points",
+        ha="center", fontsize=7.5, arrowprops={"arrowstyle": "-", "linewidth": 0.6, "shrinkB": 4},
+    )  # fmt: skip
+
+
+def draw(separation: Separation) -> Figure:
+    """One panel a part, each 3.6 inches wide: a column of a two-column paper."""
+    figure = Figure(figsize=(3.6 * len(separation.parts), 3.9), layout="constrained")
+    for axes, part in zip(
+        figure.subplots(1, len(separation.parts), squeeze=False)[0], separation.parts.values(), strict=True
+    ):
+        axes.set_xscale("log", base=2)
+        axes.set_yscale("log")
+        for (name, curve), style in zip(part.curves.items(), (_TESTED, _REFERENCE), strict=True):
+            _draw_curve(axes, name, curve, *style)
+        if part.bounds:
+            _draw_bounds(axes, part, part.bounds.crossing)
+        low, high = np.log(axes.get_ylim())
+        axes.set_ylim(top=np.exp(high + (high - low) * 0.15))  # room for the legend
+        axes.set_title(f"Against {part.adversary}: {part.verdict}", fontsize=9.5)
+        axes.set_xlabel("horizon $T$", fontsize=9)
+        axes.set_ylabel(_REGRETS[part.kind], fontsize=9)
+        axes.tick_params(which="both", labelsize=8)
+        axes.grid(alpha=0.25, linewidth=0.5)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.legend(fontsize=7.5, frameon=False, loc="upper left")
+    figure.supxlabel("Best tuning against the worst instance at each $T$; 95% bands.", fontsize=7.5)
+    return figure

@@ -1,0 +1,165 @@
+"""What the harness found, and its JSON form."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+from arena.rates import Fit, interval
+
+FORMAT_VERSION = 1
+MARGIN = 0.07  # two √T curves can have intervals that do not overlap, so a difference must be more than this
+
+
+@dataclass(frozen=True)
+class Point:
+    """One horizon: the mean regret of the chosen pair on fresh seeds, and what the search tried."""
+
+    horizon: int
+    regret: float
+    band: tuple[float, float]
+    tuning: dict[str, float]
+    instance: dict[str, float]
+    tunings_tried: tuple[float, ...]
+    instances_tried: tuple[float, ...]
+    edges: tuple[str, ...]
+    pilot_seeds: int
+    final_seeds: int
+
+
+@dataclass(frozen=True)
+class Curve:
+    points: tuple[Point, ...]
+    fit: Fit
+
+    @property
+    def regret(self) -> list[float]:
+        return [point.regret for point in self.points]
+
+    @property
+    def exponent(self) -> float | None:
+        return self.fit.exponent
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return self.fit.interval
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "regret": self.regret,
+            "exponent": self.exponent,
+            "interval": self.interval,
+            "local_slopes": self.fit.local_slopes,
+            "declined": self.fit.declined,
+            "points": [dataclasses.asdict(point) for point in self.points],
+        }
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A mean regret beside a proved bound, at one value of the parameter that was varied."""
+
+    horizon: int
+    value: float
+    regret: float
+    standard_error: float
+    bound: float
+
+
+@dataclass(frozen=True)
+class BoundCheck:
+    claim: str
+    is_floor: bool
+    trials: tuple[Trial, ...]
+
+    @property
+    def tightest(self) -> Trial:
+        return (min if self.is_floor else max)(self.trials, key=lambda trial: trial.regret / trial.bound)
+
+    @property
+    def holds(self) -> bool:
+        trial = self.tightest
+        return trial.regret >= trial.bound if self.is_floor else trial.regret <= trial.bound
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"holds": self.holds, **dataclasses.asdict(self)}
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """The proved curves at each horizon, and the horizon at which they cross."""
+
+    floor: tuple[float, ...]
+    exp4_bound: tuple[float, ...]
+    crossing: float
+    bayes: Trial
+    """The floor for one context at a small T, beside the exact Bayes regret."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """`curves` holds the learner under test first, and then the √T reference."""
+
+    kind: str
+    adversary: str
+    horizons: tuple[int, ...]
+    curves: dict[str, Curve]
+    bounds: Bounds | None = None
+    checks: dict[str, BoundCheck] = dataclasses.field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def difference(self) -> tuple[float, float] | None:
+        """The interval of the first exponent minus the second."""
+        first, second = (curve.fit.replicates for curve in self.curves.values())
+        return None if first is None or second is None else interval(first - second)
+
+    @property
+    def verdict(self) -> str:
+        if self.difference is None:
+            return "inconclusive"
+        low, high = self.difference
+        return "separated" if low > MARGIN else "not separated" if high < MARGIN else "inconclusive"
+
+    @property
+    def conclusion(self) -> str:
+        first, second = self.curves
+        finding = {
+            "separated": f"the regret of {first} grows faster than that of {second}",
+            "not separated": f"the exponent of {first} is less than {MARGIN} above that of {second}",
+            "inconclusive": f"these runs do not tell whether the regret of {first} grows faster than that of {second}",
+        }[self.verdict]
+        return f"On these instances of {self.adversary}, up to T = {self.horizons[-1]:,}, {finding}."
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "adversary": self.adversary,
+            "horizons": self.horizons,
+            "verdict": self.verdict,
+            "conclusion": self.conclusion,
+            "difference": self.difference,
+            "curves": {name: curve.to_dict() for name, curve in self.curves.items()},
+            "bounds": self.bounds and dataclasses.asdict(self.bounds),
+            "checks": {name: check.to_dict() for name, check in self.checks.items()},
+            "notes": self.notes,
+        }
+
+
+@dataclass(frozen=True)
+class Separation:
+    """`parts` holds "zero_one", "surrogate" or both."""
+
+    parts: dict[str, Part]
+    seed: int
+    versions: dict[str, str]
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {kind: part.to_dict() for kind, part in self.parts.items()}
+        return {"format_version": FORMAT_VERSION, "seed": self.seed, "versions": self.versions, **parts}
+
+    def figure(self) -> Any:
+        """The log-log figure, as a matplotlib Figure."""
+        from proofs_check.harness.figure import draw
+
+        return draw(self)

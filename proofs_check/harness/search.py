@@ -1,0 +1,110 @@
+"""The best tuning against the worst instance, on a grid that grows wherever the answer falls."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena import Range
+from arena.arrays import Floats
+
+Cell = tuple[float, float]  # (tuning, instance)
+Measure = Callable[[Sequence[Cell]], Sequence[Floats | None]]
+"""The regret on each pilot seed, for each cell. None says that the learner cannot play with that tuning."""
+
+GROWTHS = 12
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A parameter, searched in steps of a factor 2 and then, beside the choice, of √2."""
+
+    name: str
+    limits: Range
+    whole: bool = False
+
+    def allowed(self, values: Iterable[float]) -> set[float]:
+        """Those values, with any that pass an end of the range moved onto it, or dropped if it is open."""
+        clamped = (min(max(value, self.limits.low), self.limits.high) for value in values)
+        rounded = (round(value) if self.whole else float(f"{value:.12g}") for value in clamped)
+        return {value for value in rounded if value in self.limits}
+
+    def ladder(self, centre: float, down: int, up: int) -> set[float]:
+        return self.allowed(centre * 2.0**step for step in range(-down, up + 1))
+
+    def beyond(self, grid: Sequence[float], choice: float) -> set[float]:
+        """The next values out, if the choice is on an edge that is not the parameter's own limit."""
+        lower = [choice / 2] if choice == grid[0] else []
+        higher = [choice * 2] if choice == grid[-1] else []
+        return self.allowed(lower + higher) - set(grid)
+
+    def beside(self, grid: Sequence[float], choice: float) -> set[float]:
+        """Values that halve a wide step next to the choice."""
+
+        steps = [(low, high) for low, high in itertools.pairwise(grid) if choice in (low, high)]
+        wide = [math.sqrt(low * high) for low, high in steps if low > 0 and high / low > 1.5]
+        return self.allowed(wide) - set(grid)
+
+
+def minimax(means: Floats) -> tuple[int, int]:
+    """The row whose worst column is least, and that column."""
+    row = int(means.max(axis=1).argmin())
+    return row, int(means[row].argmax())
+
+
+@dataclass(frozen=True, eq=False)
+class Pilot:
+    """`regrets` is tunings × instances × seeds. `edges` names the axes on whose edge the search gave up."""
+
+    tunings: tuple[float, ...]
+    instances: tuple[float, ...]
+    regrets: Floats
+    edges: tuple[str, ...] = ()
+
+    @property
+    def choice(self) -> Cell:
+        row, column = minimax(self.regrets.mean(axis=2))
+        return self.tunings[row], self.instances[column]
+
+    def resample(self, final: Floats, count: int, rng: np.random.Generator) -> Floats:
+        """Bootstrap replicates of the whole procedure, given the choice's regrets on fresh seeds.
+
+        Each repeats the search on resampled pilot seeds. It is a resampled mean of the fresh runs, moved by as
+        much as the pilot runs put the cell now chosen above or below the cell first chosen.
+        """
+        means, seeds = self.regrets.mean(axis=2), self.regrets.shape[2]
+        shares = rng.multinomial(seeds, np.full(seeds, 1 / seeds), size=count) / seeds
+        moves = np.array([means[minimax(self.regrets @ share)] for share in shares]) - means[minimax(means)]
+        return rng.choice(final, size=(count, len(final))).mean(axis=1) + moves  # type: ignore[no-any-return]
+
+
+def search(
+    tuning: Axis, tunings: set[float], instance: Axis, instances: set[float], measure: Measure
+) -> Pilot | None:
+    """Start from those two sets of values. None if the learner can play with no tuning at all."""
+    measured: dict[Cell, Floats | None] = {}
+    growths = 0
+    while True:
+        grids = sorted(tunings), sorted(instances)
+        cells = [(row, column) for row in grids[0] for column in grids[1] if (row, column) not in measured]
+        measured.update(zip(cells, measure(cells), strict=True))
+        rows = [row for row in grids[0] if all(measured[row, column] is not None for column in grids[1])]
+        if not rows:
+            return None
+        regrets = np.array([[measured[row, column] for column in grids[1]] for row in rows])
+        choice = Pilot(tuple(rows), tuple(grids[1]), regrets).choice
+
+        sides = list(zip((tuning, instance), grids, choice, strict=True))
+        outward = [axis.beyond(grid, value) for axis, grid, value in sides]
+        # Refine only once the choice is surrounded, since it may yet move far.
+        more = outward if any(outward) else [axis.beside(grid, value) for axis, grid, value in sides]
+        if not any(more) or growths == GROWTHS:
+            edges = tuple(
+                axis.name for axis, values in zip((tuning, instance), outward, strict=True) if values
+            )
+            return Pilot(tuple(rows), tuple(grids[1]), regrets, edges)
+        tunings, instances, growths = tunings | more[0], instances | more[1], growths + 1
