@@ -64,9 +64,7 @@ class _Compiled(Player):
     def _inherits(self, base: type, *names: str) -> bool:
         """Whether the engine may bypass these Python methods, because nothing overrides them."""
         self._started()
-        return all(
-            name not in vars(self) and getattr(type(self), name) is getattr(base, name) for name in names
-        )
+        return all(name not in vars(self) and getattr(type(self), name) is getattr(base, name) for name in names)
 
 
 class CompiledLearner(_Compiled, Learner):
@@ -80,7 +78,7 @@ class CompiledLearner(_Compiled, Learner):
         return getattr(self.state, "weights", None)
 
     @weights.setter
-    def weights(self, matrix: Floats) -> None:
+    def weights(self, matrix: Floats | None) -> None:
         game = self._started()
         self.state.weights[:] = as_floats(matrix, "weights", (game.classes, game.dim))
 

@@ -21,8 +21,9 @@ class Examples:
     @functools.cached_property
     def merged(self) -> Counts:
         shown: slice | Ints = slice(None)
+        times: Ints | int = 1
         if self.labels_or_counts.ndim == 1:
-            labels, times = self.labels_or_counts, np.ones(len(self.x))
+            labels = self.labels_or_counts
         else:
             shown, labels = np.nonzero(self.labels_or_counts)
             times = self.labels_or_counts[shown, labels]

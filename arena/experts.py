@@ -46,9 +46,7 @@ class Experts:
             return
         matrices = as_finite(members, "Experts")
         if matrices.ndim != 3 or not matrices.size:
-            raise ArenaError(
-                f"Experts must be a list of functions, or of shape (N, K, n), not {matrices.shape}."
-            )
+            raise ArenaError(f"Experts must be a list of functions, or of shape (N, K, n), not {matrices.shape}.")
         self.matrices = read_only(matrices.copy())
 
     @classmethod

@@ -26,9 +26,7 @@ def _numbers_or_names(labels: ArrayLike) -> NDArray[Any]:
     if given.dtype.kind == "f":
         broken = np.flatnonzero(~np.isfinite(given) | (given != np.round(given)))
         if len(broken):
-            raise ArenaError(
-                f"The label of row {broken[0]} is {given[broken[0]]}. Labels are whole numbers or names."
-            )
+            raise ArenaError(f"The label of row {broken[0]} is {given[broken[0]]}. Labels are whole numbers or names.")
     return given.astype(np.int64)
 
 
@@ -38,7 +36,7 @@ def to_classes(labels: ArrayLike, classes: int) -> Ints:
     numeric = given.dtype.kind == "i"
     for first in (0, 1) if numeric else ():
         if first <= given.min() and given.max() < first + classes:
-            return given - first
+            return (given - first).astype(np.int64)
     names, index = np.unique(given, return_inverse=True)
     if len(names) > classes or (numeric and len(names) < classes):
         raise ArenaError(

@@ -9,6 +9,7 @@ import math
 import numbers
 import types
 import typing
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -110,14 +111,16 @@ def _read(parameter: inspect.Parameter, namespace: dict[str, Any]) -> Parameter:
         else:
             kinds.add(origin or hint)
     kind = next((simple for simple in (float, int, bool, str) if kinds - {type(None)} == {simple}), None)
-    return Parameter(
-        parameter.name, parameter.default, kind, allowed, choices if kind else (), type(None) in kinds
-    )
+    return Parameter(parameter.name, parameter.default, kind, allowed, choices if kind else (), type(None) in kinds)
+
+
+def parameters_of(cls: type) -> Mapping[str, Parameter]:
+    """The parameters of a class. A constructor that takes **kwargs is taken to pass them to its base."""
+    return _parameters_of(cls)
 
 
 @functools.lru_cache(maxsize=256)
-def parameters_of(cls: type) -> dict[str, Parameter]:
-    """The parameters of a class. A constructor that takes **kwargs is taken to pass them to its base."""
+def _parameters_of(cls: type) -> dict[str, Parameter]:
     found: dict[str, Parameter] = {}
     for base in cls.__mro__[:-1]:
         if "__init__" not in vars(base):

@@ -25,7 +25,7 @@ class Feedback(NamedTuple):
     correct: bool
     loss: float
     probabilities: Floats
-    label: int | None = None
+    label: Any = None
 
 
 class Player(Parametrised):

@@ -36,9 +36,7 @@ def fit_exponent(horizons: Sequence[int], regrets: Sequence[float], replicates: 
         return Fit(slopes, declined="a slope needs two horizons")
     for horizon, regret, resampled in zip(horizons, regrets, replicates, strict=True):
         if not regret > 0:
-            return Fit(
-                slopes, declined=f"the regret at T = {horizon:,} is {regret:.4g}, which has no logarithm"
-            )
+            return Fit(slopes, declined=f"the regret at T = {horizon:,} is {regret:.4g}, which has no logarithm")
         if not resampled.min() > 0:
             return Fit(slopes, declined=f"the regret at T = {horizon:,}, {regret:.4g}, cannot be told from 0")
     exponents = np.polyfit(x, np.log(replicates), 1)[0]

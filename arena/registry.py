@@ -48,9 +48,7 @@ def _installed(role: type, name: str) -> Any:
     if name not in _entry_points(role):
         for other in _GROUPS:
             if name in _entry_points(other):
-                raise ArenaError(
-                    f"{name} is among the {_GROUPS[other][6:]}, but stands in the {kind}'s place."
-                )
+                raise ArenaError(f"{name} is among the {_GROUPS[other][6:]}, but stands in the {kind}'s place.")
         raise unknown(kind, name, _entry_points(role))
     point, *rivals = _entry_points(role)[name]
     if any(rival.value != point.value for rival in rivals):

@@ -94,11 +94,7 @@ class Result:
         paid = self.loss if realised else self.expected_loss
         if kind == "zero_one":
             _refuse_unused("the zero_one regret", loss=loss, radius=radius, ball=ball, tolerance=tolerance)
-            best = (
-                fewest_mistakes(examples, self._candidates())
-                if experts is None
-                else best_expert(examples, experts)
-            )
+            best = fewest_mistakes(examples, self._candidates()) if experts is None else best_expert(examples, experts)
             return best.subtracted_from(paid)
         if kind == "convex":
             _refuse_unused("the convex regret", realised=realised or None)
@@ -117,9 +113,7 @@ class Result:
 
     def _candidates(self) -> list[Floats]:
         shape = self.game.classes, self.game.dim
-        matrices = [
-            np.asarray(matrix) for matrix in (self.comparator, self.learner.weights) if matrix is not None
-        ]
+        matrices = [np.asarray(matrix) for matrix in (self.comparator, self.learner.weights) if matrix is not None]
         return [matrix for matrix in matrices if matrix.shape == shape and np.isfinite(matrix).all()]
 
     def _own_convex_loss(self, asked: Loss | str | None) -> tuple[Loss, float]:

@@ -31,7 +31,7 @@ class Panel(NamedTuple):
                 same &= x[j] == self.asked[slot, j]
             if same:
                 return slot
-        slot = self.last[0] = (self.last[0] + 1) % SLOTS
+        slot = self.last[0] = int(self.last[0] + 1) % SLOTS
         copy(x, self.asked[slot])
         for j in range(len(self.matrices)):
             self.advice[slot, j] = greedy(self.matrices[j], x)

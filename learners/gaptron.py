@@ -87,13 +87,7 @@ class Gaptron(CompiledLearner):
 
     @property
     def convex_loss(self) -> Hinge | SmoothHinge | LogLoss:  # type: ignore[override]
-        return (
-            Hinge()
-            if self.loss == "hinge"
-            else SmoothHinge()
-            if self.loss == "smooth_hinge"
-            else LogLoss(base=2)
-        )
+        return Hinge() if self.loss == "hinge" else SmoothHinge() if self.loss == "smooth_hinge" else LogLoss(base=2)
 
     def initial_state(self, game: Game, rng: np.random.Generator) -> State:
         k, full = game.classes, game.feedback == "full"

@@ -40,9 +40,7 @@ def _as_json(group: str, listing: "Listing") -> dict[str, Any]:
 
 def _as_text(parameter: "Parameter") -> str:
     default = _default(parameter)
-    text = parameter.name + (
-        " (required)" if parameter.required else "" if default is None else f"={default}"
-    )
+    text = parameter.name + (" (required)" if parameter.required else "" if default is None else f"={default}")
     allowed = parameter.range or (parameter.choices and "{" + ", ".join(parameter.choices) + "}")
     return f"{text} in {allowed}" if allowed else text
 
@@ -55,16 +53,12 @@ def list_command(as_json: Json = False) -> None:
         groups = list_players()
     out = console()
     if as_json:
-        out.out(
-            to_json({group: [_as_json(group, each) for each in found] for group, found in groups.items()})
-        )
+        out.out(to_json({group: [_as_json(group, each) for each in found] for group, found in groups.items()}))
         return
     for group, found in groups.items():
         out.print(group.capitalize(), style="bold underline")
         for each in found:
-            out.print(
-                f"  {each.name}" + (f"  ({_NEEDS[group]}: {each.needs})" if each.needs else ""), style="bold"
-            )
+            out.print(f"  {each.name}" + (f"  ({_NEEDS[group]}: {each.needs})" if each.needs else ""), style="bold")
             for line in filter(None, (each.error or each.summary, "; ".join(map(_as_text, each.parameters)))):
                 out.print(Padding.indent(line, 6), soft_wrap=False)
         out.print()

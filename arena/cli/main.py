@@ -26,9 +26,7 @@ def _top(
 
 
 def _app() -> typer.Typer:
-    app = typer.Typer(
-        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-    )
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_top)
     app.command("list")(list_command)
     app.command("play")(play)
@@ -36,17 +34,13 @@ def _app() -> typer.Typer:
         try:
             app.command(point.name)(point.load())
         except Exception as error:
-            console(stderr=True).print(
-                f"The command {point.name} cannot be loaded: {type(error).__name__}: {error}"
-            )
+            console(stderr=True).print(f"The command {point.name} cannot be loaded: {type(error).__name__}: {error}")
     return app
 
 
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="replace"
-        )  # √ and ε must not end a run whose output goes to a legacy code page
+        sys.stdout.reconfigure(errors="replace")  # √ and ε must not end a run whose output goes to a legacy code page
     try:
         _app()(arguments, prog_name="arena")
     except (ArenaError, OSError, MemoryError) as error:

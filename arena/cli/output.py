@@ -13,9 +13,7 @@ from rich.table import Table
 
 
 def console(stderr: bool = False) -> Console:
-    return Console(
-        stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=not sys.stdout.isatty()
-    )
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=not sys.stdout.isatty())
 
 
 def to_json(value: Any) -> str:

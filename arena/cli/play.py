@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 _ROUNDS = 10_000
 
 
-def _seat(
-    adversary: str | None, data: str | None, shape: dict[str, Any]
-) -> tuple["Adversary | str", dict[str, Any]]:
+def _seat(adversary: str | None, data: str | None, shape: dict[str, Any]) -> tuple["Adversary | str", dict[str, Any]]:
     """The adversary, and the game's classes, dim and horizon, which a data set brings with it."""
     from arena import Adversary, load_data
     from arena.parameters import parameters_of
@@ -68,9 +66,7 @@ def _print(report: dict[str, Any]) -> None:
     if report["tuning"]:
         out.print("Tuning: " + ", ".join(f"{name} = {value:.4g}" for name, value in report["tuning"].items()))
     for name, asked in report["clipped"].items():
-        out.print(
-            f"Note: {name} is clipped. The theorem asks for {asked:.4g}, so its bound may say nothing at this T."
-        )
+        out.print(f"Note: {name} is clipped. The theorem asks for {asked:.4g}, so its bound may say nothing at this T.")
     out.print(f"\nMistakes: {report['mistakes']:,} (error {report['mistakes'] / rounds:.4f})")
     out.print(
         f"Expected mistakes: {report['expected_mistakes']:,.1f} (error {report['expected_mistakes'] / rounds:.4f})"
@@ -108,12 +104,8 @@ def play(
         list[str] | None,
         Option(metavar="KIND", help="zero_one, surrogate or convex; repeatable. Default: the first two."),
     ] = None,
-    no_regret: Annotated[
-        bool, Option("--no-regret", help="Count only mistakes, and keep no examples.")
-    ] = False,
-    loss: Annotated[
-        str | None, Option(metavar="SPEC", help="hinge, smooth_hinge or log:alpha=A,base=B.")
-    ] = None,
+    no_regret: Annotated[bool, Option("--no-regret", help="Count only mistakes, and keep no examples.")] = False,
+    loss: Annotated[str | None, Option(metavar="SPEC", help="hinge, smooth_hinge or log:alpha=A,base=B.")] = None,
     ball: Annotated[str, Option(metavar="frobenius|rows", help="The comparator's ball.")] = "frobenius",
     as_json: Json = False,
 ) -> None:

@@ -91,9 +91,7 @@ class _Search:
         spectrum, basis = np.linalg.eigh((x.T * times) @ x)
         return np.maximum(spectrum, 0), basis
 
-    def relax(
-        self, start: Floats, temperature: float, multiplier: Floats, aim: float
-    ) -> tuple[Floats, Floats]:
+    def relax(self, start: Floats, temperature: float, multiplier: Floats, aim: float) -> tuple[Floats, Floats]:
         """One step of the method of multipliers: the next matrix, and the ball's next push on it."""
         from scipy.optimize import minimize
 

@@ -101,9 +101,7 @@ class AdversaryBridge:
             if not isinstance(choice, tuple | list) or len(choice) != 2:
                 raise ArenaError(f"choose must return the pair (x, y), not {choice!r:.80}.")
             example, label = choice
-            if not (
-                isinstance(label, numbers.Real | np.bool_) and 0 <= label < game.classes and label % 1 == 0
-            ):
+            if not (isinstance(label, numbers.Real | np.bool_) and 0 <= label < game.classes and label % 1 == 0):
                 raise bad_label(label.item() if isinstance(label, np.generic) else label, game.classes)
             chosen[1] = label
             if rows is None:

@@ -59,9 +59,7 @@ class Sight(NamedTuple):
 def _window(past: Columns | None, start: int, end: int) -> Columns | None:
     if past is None:
         return None
-    return Columns(
-        past.x[start:end], past.labels[start:end], past.actions[start:end], past.probabilities[start:end]
-    )
+    return Columns(past.x[start:end], past.labels[start:end], past.actions[start:end], past.probabilities[start:end])
 
 
 @compiled

@@ -57,14 +57,12 @@ class Match:
         check_pair(learner, adversary, game)
         self._learner, self._adversary, self._game, self._seed = learner, adversary, game, seed
         self._record, self._regret, self._convex = record, regret, convex
-        self.chunk = max(1, min(2**16, 2**23 // round_bytes(game)))
+        self.chunk = max(1, min(2**14, 2**22 // round_bytes(game)))
         self._table = Table.lay(game)
         self._convex_total = 0.0
         self._weights = np.zeros((0, 0))
 
-        learner_rng, adversary_rng, self._coins = map(
-            np.random.default_rng, np.random.SeedSequence(seed).spawn(3)
-        )
+        learner_rng, adversary_rng, self._coins = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(3))
         with self._starting(LEARNER):
             learner.start(game, learner_rng)
             self._seat_learner()
@@ -100,16 +98,12 @@ class Match:
         if self._needs_weights:
             if learner.weights is None:
                 asker = "the convex regret" if self._convex else f"{type(self._adversary).__name__}'s sight"
-                raise ArenaError(
-                    f"it offers no weights, which {asker} needs. Choose a learner with a matrix."
-                )
+                raise ArenaError(f"it offers no weights, which {asker} needs. Choose a learner with a matrix.")
             self._weights = self._read_weights().copy()
 
     def _seat_adversary(self) -> None:
         adversary, game = self._adversary, self._game
-        self._memory = (
-            game.horizon if adversary.memory is None else check_whole("its memory", adversary.memory, 0)
-        )
+        self._memory = game.horizon if adversary.memory is None else check_whole("its memory", adversary.memory, 0)
         if adversary.sight == "none":
             self._memory = 0
         rows, self._adversary_bridge = adversary.rows, None
@@ -120,9 +114,7 @@ class Match:
         self._source = source_for(rows, game)
         self._comparator = None
         if adversary.comparator is not None:
-            self._comparator = as_finite(
-                adversary.comparator, "its comparator", (game.classes, game.dim)
-            ).copy()
+            self._comparator = as_finite(adversary.comparator, "its comparator", (game.classes, game.dim)).copy()
 
     def _read_weights(self) -> Floats:
         return as_finite(self._learner.weights, "its weights", (self._game.classes, self._game.dim))
@@ -183,9 +175,7 @@ class Match:
             raise blame(where, cause) from error
         finally:
             if self._convex and self.rounds > start:
-                losses = self._convex(
-                    scores[: self.rounds - start], self._log.between(start, self.rounds).labels
-                )
+                losses = self._convex(scores[: self.rounds - start], self._log.between(start, self.rounds).labels)
                 # One by one, so that the total does not depend on where the chunks end.
                 self._convex_total = float(np.cumsum(np.append(self._convex_total, losses))[-1])
 

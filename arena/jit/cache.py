@@ -23,9 +23,7 @@ from numba.core import caching, compiler, serialize, types
 
 from arena.sources import is_built_in, source_hash
 
-_FOLDER = (
-    Path(os.environ.get("ARENA_CACHE_DIR") or platformdirs.user_cache_dir("regret-arena")) / source_hash()
-)
+_FOLDER = Path(os.environ.get("ARENA_CACHE_DIR") or platformdirs.user_cache_dir("regret-arena")) / source_hash()
 
 
 def _all_built_in(signature: Iterable[Any]) -> bool:

@@ -40,9 +40,7 @@ def _write(found: "Separation", folder: Path) -> None:
 def _announce(seconds: float, horizons: tuple[int, ...]) -> None:
     taken = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:,.0f} min"
     hint = " To shorten it, give --budget SECONDS." if seconds > 600 else ""
-    console(stderr=True).print(
-        f"Estimated time: {taken}, for --horizons {','.join(map(str, horizons))}.{hint}"
-    )
+    console(stderr=True).print(f"Estimated time: {taken}, for --horizons {','.join(map(str, horizons))}.{hint}")
 
 
 def separation(
@@ -51,21 +49,11 @@ def separation(
         Path | None,
         Option(metavar="DIR", help="Folder for the numbers and the figure. Default: a new one here."),
     ] = None,
-    learner: Annotated[
-        str | None, Option(metavar="SPEC", help="Your learner, in the ε-explorer's place.")
-    ] = None,
-    tune: Annotated[
-        str | None, Option(metavar="NAME", help="Its parameter to search at each horizon.")
-    ] = None,
-    budget: Annotated[
-        float | None, Option(metavar="SECONDS", help="Shrink the horizons to fit this time.")
-    ] = None,
-    part: Annotated[
-        list[str] | None, Option(metavar="KIND", help="Only zero_one, or only surrogate.")
-    ] = None,
-    horizons: Annotated[
-        str | None, Option(metavar="T,T,T", help="Three or more, such as 2^10,2^13,2^16.")
-    ] = None,
+    learner: Annotated[str | None, Option(metavar="SPEC", help="Your learner, in the ε-explorer's place.")] = None,
+    tune: Annotated[str | None, Option(metavar="NAME", help="Its parameter to search at each horizon.")] = None,
+    budget: Annotated[float | None, Option(metavar="SECONDS", help="Shrink the horizons to fit this time.")] = None,
+    part: Annotated[list[str] | None, Option(metavar="KIND", help="Only zero_one, or only surrogate.")] = None,
+    horizons: Annotated[str | None, Option(metavar="T,T,T", help="Three or more, such as 2^10,2^13,2^16.")] = None,
     seed: Seed = 0,
     workers: Annotated[int | None, Option(metavar="N", help="Processes. Default: all cores.")] = None,
     as_json: Json = False,
@@ -87,8 +75,6 @@ def separation(
         for each in found.parts.values():
             print_part(console(), each)
         if learner:
-            console().print(
-                "A √(T ln T) rate, or a badly tuned T^(2/3) one, fits about 0.56: no evidence of √T."
-            )
+            console().print("A √(T ln T) rate, or a badly tuned T^(2/3) one, fits about 0.56: no evidence of √T.")
     _write(found, folder)
     console(stderr=as_json).print(f"Wrote separation.json, separation.png and separation.pdf to {folder}")

@@ -32,9 +32,7 @@ def _play(
         adversary = instance if isinstance(instance, Adversary) else setup.seat(learner, instance, game)[0]
         return setup.regrets(learner, adversary, game, seeds)
     except ArenaError as error:
-        given = (
-            "" if tuning is None or contender.axis == UNTUNED else f" with {contender.axis.name} = {tuning:g}"
-        )
+        given = "" if tuning is None or contender.axis == UNTUNED else f" with {contender.axis.name} = {tuning:g}"
         return ArenaError(f"At T = {horizon:,}{given}: {error}")
 
 
@@ -62,9 +60,7 @@ class Bench:
         size = min(_BATCH, math.ceil(count * len(cells) / self.parallel.n_jobs), count) or 1
         batches = [seeds[first : first + size] for first in range(0, count, size)]
         setup, contender = self.cost.setup, self.cost.contender
-        tasks = (
-            delayed(_play)(setup, contender, *cell, horizon, batch) for cell in cells for batch in batches
-        )
+        tasks = (delayed(_play)(setup, contender, *cell, horizon, batch) for cell in cells for batch in batches)
         pieces = []
         for piece in self.parallel(tasks):
             pieces.append(piece)
@@ -97,9 +93,7 @@ class Bench:
             self.failures |= {c[0]: e for c, e in zip(cells, found, strict=True) if isinstance(e, ArenaError)}
             return [None if isinstance(regrets, ArenaError) else regrets for regrets in found]
 
-        pilot = search(
-            contender.axis, contender.tunings(previous), setup.axis, setup.instances(horizon), measure
-        )
+        pilot = search(contender.axis, contender.tunings(previous), setup.axis, setup.instances(horizon), measure)
         if pilot is None:
             raise self.failures[min(self.failures)]
         tuning, instance = pilot.choice

@@ -25,9 +25,7 @@ _BAYES_ROUNDS = 1000
 class _Meter:
     """The share of the work done. A search's size is not known ahead, so each point keeps its estimated share."""
 
-    def __init__(
-        self, plan: Plan, costs: Sequence[Cost], report: Callable[[float, str], object] | None
-    ) -> None:
+    def __init__(self, plan: Plan, costs: Sequence[Cost], report: Callable[[float, str], object] | None) -> None:
         self._plan, self._report = plan, report
         self._total = sum(cost.of_point(plan, horizon) for cost in costs for horizon in plan.horizons)
         self._done = self._end = 0.0
@@ -44,13 +42,11 @@ class _Meter:
 
 
 def _trial(bench: Bench, point: Point, tuning: float | None, gap: float, bound: float) -> Trial:
-    """A mean within four standard errors of the bound, on either side, is measured anew on many more seeds."""
-    for count in (point.pilot_seeds, 16 * point.pilot_seeds):
-        (regrets,) = bench.play_or_raise(
-            [(tuning, HiddenGap(gap=gap))], point.horizon, f"check {count}", count
-        )
+    """A mean within three standard errors of the bound, on either side, is measured anew on more seeds."""
+    for count in (point.pilot_seeds, 4 * point.pilot_seeds, 16 * point.pilot_seeds):
+        (regrets,) = bench.play_or_raise([(tuning, HiddenGap(gap=gap))], point.horizon, f"check {count}", count)
         mean, error = float(regrets.mean()), float(regrets.std(ddof=1) / np.sqrt(count))
-        if abs(mean - bound) > 4 * error:
+        if abs(mean - bound) > 3 * error:
             break
     return Trial(point.horizon, gap if tuning is None else tuning, mean, error, bound)
 
@@ -67,9 +63,7 @@ def _check_floor(bench: Bench, curve: Curve) -> BoundCheck:
         for point in curve.points
         for epsilon in point.tunings_tried
     )
-    return BoundCheck(
-        "epsilon_greedy, at the floor's own gap, is above the floor for every ε tried", True, trials
-    )
+    return BoundCheck("epsilon_greedy, at the floor's own gap, is above the floor for every ε tried", True, trials)
 
 
 def _check_exp4(bench: Bench, curve: Curve) -> BoundCheck:
@@ -87,9 +81,7 @@ def _bounds(horizons: Sequence[int]) -> Bounds:
         floor=tuple(bounds.floor(horizon, CONTEXTS) for horizon in horizons),
         exp4_bound=tuple(bounds.exp4_bound(horizon, CLASSES, len(experts())) for horizon in horizons),
         crossing=bounds.crossing(CLASSES, CONTEXTS, len(experts())),
-        bayes=Trial(
-            _BAYES_ROUNDS, gap, bounds.bayes_regret(_BAYES_ROUNDS, gap), 0.0, bounds.floor(_BAYES_ROUNDS)
-        ),
+        bayes=Trial(_BAYES_ROUNDS, gap, bounds.bayes_regret(_BAYES_ROUNDS, gap), 0.0, bounds.floor(_BAYES_ROUNDS)),
     )
 
 
@@ -173,9 +165,7 @@ def separation(
     meter, found = _Meter(plan, costs, progress), {}
     with joblib.Parallel(workers, return_as="generator") as parallel:
         for setup in setups:
-            benches = [
-                Bench(cost, plan, seed, parallel, meter.spend) for cost in costs if cost.setup is setup
-            ]
+            benches = [Bench(cost, plan, seed, parallel, meter.spend) for cost in costs if cost.setup is setup]
             found[setup.kind] = _part(setup, benches, meter, users_own=learner is not None)
     versions = {name: importlib.metadata.version(name) for name in ("regret-arena", "numpy", "numba")}
     return Separation(found, seed, versions)

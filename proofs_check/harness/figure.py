@@ -21,15 +21,13 @@ def _draw_curve(axes: Axes, name: str, curve: Curve, colour: str, marker: str) -
     regrets, bands = np.array(curve.regret), np.array([point.band for point in curve.points])
     label = name.replace("$", r"\$").lstrip("_")
     if curve.interval:
-        label += f": slope {curve.exponent:.2f} [{curve.interval[0]:.2f}, {curve.interval[1]:.2f}]"
+        label += f": slope {curve.exponent:.3f} [{curve.interval[0]:.3f}, {curve.interval[1]:.3f}]"
     else:
         label += ": no fit"
     shown = regrets > 0
-    axes.plot(
-        horizons, np.where(shown, regrets, np.nan), color=colour, marker=marker, markersize=4, label=label
-    )
+    axes.plot(horizons, np.where(shown, regrets, np.nan), color=colour, marker=marker, markersize=4, label=label)
     axes.fill_between(
-        horizons, *bands.T, where=(bands[:, 0] > 0).tolist(), color=colour, alpha=0.2, linewidth=0
+        horizons, bands[:, 0], bands[:, 1], where=(bands[:, 0] > 0).tolist(), color=colour, alpha=0.2, linewidth=0
     )
     # A log axis cannot hold these, and they must not vanish.
     for horizon, regret in zip(horizons[~shown], regrets[~shown], strict=True):
@@ -50,13 +48,11 @@ def _draw_bounds(axes: Axes, part: Part, crossing: float) -> None:
         linewidth=1,
         label=r"floor, exploration-only learners $\propto T^{2/3}$",
     )
-    axes.plot(
-        span, ceiling, ":", color=_REFERENCE[0], linewidth=1.3, label=r"Exp4's bound $\sqrt{2KT\,\ln N}$"
-    )
+    axes.plot(span, ceiling, ":", color=_REFERENCE[0], linewidth=1.3, label=r"Exp4's bound $\sqrt{2KT\,\ln N}$")
     meeting = crossing, bounds.floor(crossing, CONTEXTS)
     axes.plot(*meeting, "o", color="black", markerfacecolor="white", markersize=5)
     axes.annotate(
-        f"bounds cross at\n$T = 2^{{{np.log2(crossing):.1f}}}$", meeting, xytext=(4, -46), textcoords="offset points",
+        f"bounds cross at\n$T \\approx 2^{{{np.log2(crossing):.0f}}}$", meeting, xytext=(4, -46), textcoords="offset points",
         ha="center", fontsize=7.5, arrowprops={"arrowstyle": "-", "linewidth": 0.6, "shrinkB": 4},
     )  # fmt: skip
 
@@ -75,12 +71,14 @@ def draw(separation: Separation) -> Figure:
             _draw_bounds(axes, part, part.bounds.crossing)
         low, high = np.log(axes.get_ylim())
         axes.set_ylim(top=np.exp(high + (high - low) * 0.15))  # room for the legend
+        last = np.log2(axes.get_xlim()[1])
+        axes.set_xticks(2.0 ** np.arange(np.ceil(np.log2(part.horizons[0])), last, 2))
         axes.set_title(f"Against {part.adversary}: {part.verdict}", fontsize=9.5)
         axes.set_xlabel("horizon $T$", fontsize=9)
         axes.set_ylabel(_REGRETS[part.kind], fontsize=9)
         axes.tick_params(which="both", labelsize=8)
         axes.grid(alpha=0.25, linewidth=0.5)
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(fontsize=7.5, frameon=False, loc="upper left")
+        axes.legend(fontsize=7.5, facecolor="white", edgecolor="none", framealpha=0.9, loc="upper left")
     figure.supxlabel("Best tuning against the worst instance at each $T$; 95% bands.", fontsize=7.5)
     return figure

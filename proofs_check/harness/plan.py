@@ -17,7 +17,7 @@ SHORTEST = 8 * CONTEXTS  # the floor holds from here
 
 @dataclass(frozen=True)
 class Plan:
-    """The numbers of seeds are those at the longest horizon. Shorter ones, being cheap, get up to `boost` times more."""
+    """The seeds are those of the longest horizon. Shorter ones, being cheap, get up to `boost` times as many."""
 
     horizons: tuple[int, ...]
     pilot: int
@@ -52,9 +52,9 @@ class Cost:
         return self.per_game + self.per_round * horizon
 
     def of_point(self, plan: Plan, horizon: int) -> float:
-        """A search typically adds three values to each axis."""
+        """A search typically adds three values to each axis, and plays as many games as six full rows."""
         pilot, final = plan.seeds(horizon)
-        rows = 1 if self.contender.axis == UNTUNED else 3 + (11 if horizon == plan.horizons[0] else 5)
+        rows = 1 if self.contender.axis == UNTUNED else 6
         return (rows * (3 + len(self.setup.instances(horizon))) * pilot + final) * self.of_game(horizon)
 
 
@@ -88,8 +88,6 @@ def shrink(plan: Plan, costs: Sequence[Cost], workers: int, budget: float) -> Pl
         if halved[0] < 2**7 and len(halved) > 3:
             del halved[0]
         if halved[0] < SHORTEST:
-            raise ArenaError(
-                f"Even the shortest run would take about {math.ceil(seconds)} s. Raise the budget."
-            )
+            raise ArenaError(f"Even the shortest run would take about {math.ceil(seconds)} s. Raise the budget.")
         plan = plan.over(halved)
     return plan

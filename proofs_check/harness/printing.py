@@ -18,9 +18,7 @@ def _settings(values: dict[str, float]) -> str:
 def _print_curve(console: Console, name: str, curve: Curve) -> None:
     if curve.interval:
         low, high = curve.interval
-        console.print(
-            f"\n{name}: exponent {curve.exponent:.3f}, 95% interval [{low:.3f}, {high:.3f}]", style="bold"
-        )
+        console.print(f"\n{name}: exponent {curve.exponent:.3f}, 95% interval [{low:.3f}, {high:.3f}]", style="bold")
     else:
         console.print(f"\n{name}: no exponent, because {curve.fit.declined}", style="bold")
     rows = [
@@ -34,9 +32,7 @@ def _print_curve(console: Console, name: str, curve: Curve) -> None:
         )
         for point, slope in zip(curve.points, (None, *curve.fit.local_slopes), strict=True)
     ]
-    console.print(
-        table(("T", "regret", "95% band", "slope", "best tuning", "worst instance"), rows, numeric=range(4))
-    )
+    console.print(table(("T", "regret", "95% band", "slope", "best tuning", "worst instance"), rows, numeric=range(4)))
 
 
 def print_part(console: Console, part: Part) -> None:
@@ -63,7 +59,5 @@ def print_part(console: Console, part: Part) -> None:
         console.print(f"Note: {note}", style="yellow")
     if part.difference:
         low, high = part.difference
-        console.print(
-            f"The exponents differ by {low:.3f} to {high:.3f}; separated means surely more than {MARGIN}."
-        )
+        console.print(f"The exponents differ by {low:.3f} to {high:.3f}; separated means surely more than {MARGIN}.")
     console.print(f"Verdict: {part.verdict}. {part.conclusion}\n", style="bold")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -51,9 +52,10 @@ class Axis:
 
 
 def minimax(means: Floats) -> tuple[int, int]:
-    """The row whose worst column is least, and that column."""
-    row = int(means.max(axis=1).argmin())
-    return row, int(means[row].argmax())
+    """The row whose worst column is least, and that column. NaN marks a cell that was not played."""
+    played = np.where(np.isnan(means), -np.inf, means)
+    row = int(played.max(axis=1).argmin())
+    return row, int(played[row].argmax())
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,29 +84,55 @@ class Pilot:
         return rng.choice(final, size=(count, len(final))).mean(axis=1) + moves  # type: ignore[no-any-return]
 
 
-def search(
-    tuning: Axis, tunings: set[float], instance: Axis, instances: set[float], measure: Measure
+def _next_cells(regrets: Floats) -> list[tuple[int, int]]:
+    """What to play next. A tuning is dropped once one instance shows it to be clearly worse than another.
+
+    The choice is the same as on the full grid.
+    """
+    means, missing = regrets.mean(axis=2), np.isnan(regrets[:, :, 0])
+    doubt = 2 * regrets.std(axis=2) / math.sqrt(regrets.shape[2])
+    complete = np.flatnonzero(~missing.any(axis=1))
+    if not len(complete):
+        row = min(range(len(means)), key=lambda row: (missing[row].sum(), abs(row - len(means) // 2)))
+        return [(row, column) for column in np.flatnonzero(missing[row]).tolist()]
+    ceiling = (means + doubt)[complete].max(axis=1).min()
+    cells = []
+    for row in range(len(means)):
+        if not (means[row] - doubt[row] > ceiling).any():
+            guide = complete[abs(complete - row).argmin()]  # what hurts its neighbour is tried first
+            columns = [column for column in np.argsort(-means[guide], kind="stable") if missing[row, column]]
+            cells += [(row, column) for column in columns[:2]]
+    return cells
+
+
+def _fill(
+    rows: list[float], columns: list[float], measured: dict[Cell, Floats | None], measure: Measure
 ) -> Pilot | None:
+    while rows := [row for row in rows if all(measured.get((row, column), 0) is not None for column in columns)]:
+        seeds = max((len(found) for found in measured.values() if found is not None), default=1)
+        blank = np.full(seeds, np.nan)
+        regrets = np.array([[measured.get((row, column), blank) for column in columns] for row in rows])
+        cells = [(rows[row], columns[column]) for row, column in _next_cells(regrets)]
+        if not cells:
+            return Pilot(tuple(rows), tuple(columns), regrets)
+        measured.update(zip(cells, measure(cells), strict=True))
+    return None
+
+
+def search(tuning: Axis, tunings: set[float], instance: Axis, instances: set[float], measure: Measure) -> Pilot | None:
     """Start from those two sets of values. None if the learner can play with no tuning at all."""
     measured: dict[Cell, Floats | None] = {}
     growths = 0
     while True:
         grids = sorted(tunings), sorted(instances)
-        cells = [(row, column) for row in grids[0] for column in grids[1] if (row, column) not in measured]
-        measured.update(zip(cells, measure(cells), strict=True))
-        rows = [row for row in grids[0] if all(measured[row, column] is not None for column in grids[1])]
-        if not rows:
+        pilot = _fill(*grids, measured, measure)
+        if pilot is None:
             return None
-        regrets = np.array([[measured[row, column] for column in grids[1]] for row in rows])
-        choice = Pilot(tuple(rows), tuple(grids[1]), regrets).choice
-
-        sides = list(zip((tuning, instance), grids, choice, strict=True))
+        sides = list(zip((tuning, instance), grids, pilot.choice, strict=True))
         outward = [axis.beyond(grid, value) for axis, grid, value in sides]
         # Refine only once the choice is surrounded, since it may yet move far.
         more = outward if any(outward) else [axis.beside(grid, value) for axis, grid, value in sides]
         if not any(more) or growths == GROWTHS:
-            edges = tuple(
-                axis.name for axis, values in zip((tuning, instance), outward, strict=True) if values
-            )
-            return Pilot(tuple(rows), tuple(grids[1]), regrets, edges)
+            edges = tuple(axis.name for axis, values in zip((tuning, instance), outward, strict=True) if values)
+            return dataclasses.replace(pilot, edges=edges)
         tunings, instances, growths = tunings | more[0], instances | more[1], growths + 1

@@ -45,9 +45,7 @@ class Setup:
     def instances(self, horizon: int) -> set[float]:
         """From the parameter's top down past 1/√T, at every horizon, since regret has several peaks on it."""
         top = self.axis.limits.high
-        return self.axis.ladder(
-            top, math.ceil(math.log2(top * math.sqrt(horizon))) + 1, 0
-        ) | self.axis.allowed([0])
+        return self.axis.ladder(top, math.ceil(math.log2(top * math.sqrt(horizon))) + 1, 0) | self.axis.allowed([0])
 
     def seat(self, learner: Learner, instance: float, game: Game) -> tuple[arena.Adversary, dict[str, float]]:
         """The adversary for a value on the axis, and the numbers that describe it."""
@@ -61,9 +59,7 @@ class Setup:
         c = instance / resolution(float(transcript.probabilities.min()), game.dim, game.horizon)
         return HiddenGap(c=c), {"gap": instance, "c": c}
 
-    def regrets(
-        self, learner: Learner, adversary: arena.Adversary, game: Game, seeds: Sequence[int]
-    ) -> Floats:
+    def regrets(self, learner: Learner, adversary: arena.Adversary, game: Game, seeds: Sequence[int]) -> Floats:
         """Both comparators are exact here: nine experts, or a hinge that the ball does not constrain."""
         rivals = experts() if self.kind == "zero_one" else None
         games = (arena.play(learner, adversary, game, seed=seed) for seed in seeds)
@@ -94,9 +90,7 @@ class Contender:
     declares_range: bool = True
 
     def tuned(self, value: float) -> Learner:
-        return (
-            self.learner if self.axis == UNTUNED else make(Learner, self.learner, **{self.axis.name: value})
-        )
+        return self.learner if self.axis == UNTUNED else make(Learner, self.learner, **{self.axis.name: value})
 
     def describe(self, value: float) -> dict[str, float]:
         return {} if self.axis == UNTUNED else {self.axis.name: value}
@@ -126,9 +120,7 @@ def contender(given: Learner | str, tune: str | None) -> Contender:
     )
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
     if kind in (bool, str) or not (value is None or is_number) or limits.high <= 0:
-        raise ArenaError(
-            f"Only a parameter that takes positive numbers can be tuned, and {name}'s {tune} does not."
-        )
+        raise ArenaError(f"Only a parameter that takes positive numbers can be tuned, and {name}'s {tune} does not.")
     positive = limits if limits.low > 0 else Range(0, limits.high, True, limits.open_high)
     whole = kind is int or (kind is None and isinstance(value, int) and value > 1)
     centre = float(value) if value is not None and value > 0 else None
