@@ -36,7 +36,7 @@ def to_classes(labels: ArrayLike, classes: int) -> Ints:
     numeric = given.dtype.kind == "i"
     for first in (0, 1) if numeric else ():
         if first <= given.min() and given.max() < first + classes:
-            return (given - first).astype(np.int64)
+            return np.asarray(given - first, np.int64)
     names, index = np.unique(given, return_inverse=True)
     if len(names) > classes or (numeric and len(names) < classes):
         raise ArenaError(

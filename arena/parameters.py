@@ -96,7 +96,8 @@ def _read(parameter: inspect.Parameter, namespace: dict[str, Any]) -> Parameter:
     # An annotation that cannot be evaluated, such as one imported for type checking alone, declares nothing.
     with contextlib.suppress(NameError, AttributeError, TypeError, SyntaxError):
         pending.append(typing.get_type_hints(holder, namespace, include_extras=True)["it"])
-    allowed, choices, kinds = None, (), set()
+    allowed, choices = None, ()
+    kinds: set[Any] = set()
     while pending:
         hint = pending.pop()
         origin, arguments = typing.get_origin(hint), typing.get_args(hint)

@@ -141,7 +141,7 @@ def make(role: type[_Player], player: _Player | str, **values: Any) -> _Player:
     return copied
 
 
-def name_of(role: type[Player], player: Player | str) -> str:
+def name_of(role: type, player: Player | str) -> str:
     """What to call a player: its registered name, or else its class's."""
     if isinstance(player, str):
         return parse(player)[0].rpartition(":")[2].strip()

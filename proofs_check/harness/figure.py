@@ -52,9 +52,14 @@ def _draw_bounds(axes: Axes, part: Part, crossing: float) -> None:
     meeting = crossing, bounds.floor(crossing, CONTEXTS)
     axes.plot(*meeting, "o", color="black", markerfacecolor="white", markersize=5)
     axes.annotate(
-        f"bounds cross at\n$T \\approx 2^{{{np.log2(crossing):.0f}}}$", meeting, xytext=(4, -46), textcoords="offset points",
-        ha="center", fontsize=7.5, arrowprops={"arrowstyle": "-", "linewidth": 0.6, "shrinkB": 4},
-    )  # fmt: skip
+        f"bounds cross at\n$T \\approx 2^{{{np.log2(crossing):.0f}}}$",
+        meeting,
+        xytext=(4, -46),
+        textcoords="offset points",
+        ha="center",
+        fontsize=7.5,
+        arrowprops={"arrowstyle": "-", "linewidth": 0.6, "shrinkB": 4},
+    )
 
 
 def draw(separation: Separation) -> Figure:

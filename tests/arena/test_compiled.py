@@ -1,0 +1,139 @@
+"""Compiled plugins, and the traps in numba's cache."""
+
+import os
+import shutil
+import subprocess
+import sys
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import arena
+from arena import kernels
+from arena.sources import FOLDERS
+
+GAME = arena.Game(3, 2, 50)
+
+
+def always(label):
+    @arena.compiled
+    class State(NamedTuple):
+        update_count: int
+        show: int  # also the name of a method of the engine's
+
+        def policy(self, x, p):
+            p[:] = np.zeros(3)
+            p[label + self.show] = 1.0
+
+        def update(self, x, feedback):
+            pass
+
+    class Always(arena.CompiledLearner):
+        def initial_state(self, game, rng):
+            return State(0, 0)
+
+    return Always()
+
+
+def test_two_states_of_one_name_and_shape_keep_their_own_code():
+    assert [arena.play(always(label), "two_front:q=0", GAME).mistakes for label in (0, 1)] == [0, 50]
+
+
+def test_a_compiled_plugins_indices_are_checked():
+    with pytest.raises(arena.ArenaError, match="Learner Always failed in round 0: IndexError"):
+        arena.play(always(3), "two_front", GAME)
+
+
+def test_a_compiled_adversary_cannot_look_beyond_its_sight():
+    @arena.compiled
+    class State(NamedTuple):
+        unused: int
+
+        def choose(self, view, x):
+            return len(view.past.labels)
+
+    class Peeks(arena.CompiledAdversary):
+        sight = "none"
+
+        def initial_state(self, game, rng):
+            return State(0)
+
+    with pytest.raises(arena.ArenaError, match=r"(?s)do not compile.*return len\(view.past.labels\)") as caught:
+        arena.play("banditron", Peeks(), GAME)
+    assert len(str(caught.value).splitlines()) < 12
+
+
+@given(st.integers(0, 70), st.integers(0, 2**32))
+def test_the_dot_product_at_every_length(length, seed):
+    a, b = np.random.default_rng(seed).normal(size=(2, length))
+    assert kernels.dot(a, b) == pytest.approx(a @ b, abs=1e-12)
+
+
+ASK = """
+import numpy as np, arena, learners
+from arena import kernels
+learner = learners.Perceptron()
+learner.start(arena.Game(3, 2, 5), None)
+print(learner.policy(np.ones(2)).argmax(), "compiled" if kernels.greedy.signatures else "cached")
+"""
+WITH_PLUGIN = """
+import numpy as np, arena, plugin
+learner = plugin.Mine()
+learner.start(arena.Game(3, 2, 5), None)
+print(learner.policy(np.ones(2)).argmax())
+"""
+PLUGIN = """
+from typing import NamedTuple
+import arena
+
+@arena.compiled
+class State(NamedTuple):
+    label: int
+    def policy(self, x, p):
+        p[self.label] = 1.0
+
+class Mine(arena.CompiledLearner):
+    def initial_state(self, game, rng):
+        return State(2)
+"""
+
+
+@pytest.fixture
+def run_copy(tmp_path):
+    """Runs a script in a new process, on a copy of the product with a cache of its own."""
+    for folder in FOLDERS:
+        shutil.copytree(folder, tmp_path / folder.name)
+
+    def run(script, cache=tmp_path / "cache"):
+        environment = os.environ | {"ARENA_CACHE_DIR": str(cache)}
+        ran = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True)
+        assert ran.returncode == 0, ran.stderr.decode()
+        return ran.stdout.decode().strip()
+
+    return run
+
+
+def test_an_edit_to_a_helper_in_another_file_is_not_answered_from_the_cache(run_copy, tmp_path):
+    assert [run_copy(ASK), run_copy(ASK)] == ["0 compiled", "0 cached"]
+    helper = tmp_path / "arena" / "kernels.py"
+    helper.write_text(helper.read_text("utf-8").replace("if value > top:", "if value >= top:"), "utf-8")
+    assert run_copy(ASK) == "2 compiled"
+
+
+def test_a_plugin_leaves_nothing_in_the_cache(run_copy, tmp_path):
+    (tmp_path / "plugin.py").write_text(PLUGIN)
+    assert run_copy(WITH_PLUGIN) == "2"
+    assert not list((tmp_path / "cache").rglob("*"))
+    (tmp_path / "plugin.py").unlink()
+    assert run_copy(ASK) == "0 compiled"
+
+
+def test_a_damaged_or_unwritable_cache_costs_only_a_compile(run_copy, tmp_path):
+    run_copy(ASK)
+    for file in (tmp_path / "cache").glob("*/*"):
+        file.write_bytes(file.read_bytes()[:100])
+    assert run_copy(ASK) == "0 compiled"
+    assert run_copy(ASK, cache=tmp_path / "arena" / "game.py" / "no folder") == "0 compiled"

@@ -1,0 +1,135 @@
+import dataclasses
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import Says
+
+import arena
+import proofs_check
+from arena.rates import Fit
+from proofs_check.harness import plan, setups
+from proofs_check.harness.results import BoundCheck, Curve, Part, Trial
+
+TINY = {"quick": True, "horizons": [16, 32, 64]}
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def test_the_quick_run_from_end_to_end(cli, tmp_path):
+    status, out, err = cli("separation", "--quick", "--json")
+    report = json.loads(out)
+    assert (status, report["format_version"]) == (0, 1)
+    assert "Estimated time" in err
+    assert report == json.loads((tmp_path / "separation" / "separation.json").read_text())
+    assert (tmp_path / "separation" / "separation.png").read_bytes().startswith(b"\x89PNG")
+    assert b"/Type3" not in (tmp_path / "separation" / "separation.pdf").read_bytes()
+    for kind, names in ("zero_one", ["epsilon_greedy", "exp4"]), ("surrogate", ["banditron", "gaptron"]):
+        part = report[kind]
+        assert list(part["curves"]) == names
+        assert part["difference"][0] > 0
+        for curve, rate in zip(part["curves"].values(), (2 / 3, 1 / 2), strict=True):
+            assert curve["exponent"] == pytest.approx(
+                np.polyfit(np.log(part["horizons"]), np.log(curve["regret"]), 1)[0]
+            )
+            assert abs(curve["exponent"] - rate) < 1 / 12  # nearer its own rate than the other
+    assert [check["holds"] for check in report["zero_one"]["checks"].values()] == [True, True]
+
+
+def test_the_numbers_depend_on_the_seed_and_not_on_the_workers():
+    def run(**options):
+        return proofs_check.separation("banditron", parts=["surrogate"], **TINY, **options).to_dict()["surrogate"]
+
+    assert run(workers=1) == run(workers=2) != run(workers=2, seed=1)
+
+
+@pytest.mark.parametrize(("learner", "tune", "kind"), [("exp4", "eta", "zero_one"), ("gaptron", "gamma", "surrogate")])
+def test_a_root_t_learner_is_not_separated(learner, tune, kind):
+    part = proofs_check.separation(learner, tune, parts=[kind], quick=True, horizons=[256, 1024, 4096]).parts[kind]
+    assert list(part.curves) == [f"{learner} (yours)", learner]
+    assert part.verdict != "separated"
+    assert part.conclusion.startswith("On these instances")
+
+
+def test_explore_then_commit_is_exposed():
+    spec = f"{EXAMPLES / 'explore_then_commit.py'}:ExploreThenCommit"
+    part = proofs_check.separation(spec, parts=["zero_one"], quick=True, horizons=[64, 512, 4096]).parts["zero_one"]
+    assert part.verdict == "separated"
+    assert part.curves["ExploreThenCommit"].interval[0] > 0.57
+
+
+def test_a_users_learner_with_no_declared_range(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import arena\nclass Mine(arena.Learner):\n    def __init__(self, share=0.25):\n        self.share = share\n"
+        "    def policy(self, x):\n        return [1 - self.share, self.share, 0]\n"
+    )
+    (tmp_path / "separation").mkdir()
+    arguments = ["--learner", "mine.py:Mine", "--tune", "share", "--part", "zero_one", "--horizons", "16,32,64"]
+    status, out, _ = cli("separation", "--quick", *arguments)
+    assert status == 0
+    for text in "Mine: exponent", "share=", "gap=", "failed with share = 2, 4, 8", "On these instances", "separation-2":
+        assert text in out
+
+
+def test_a_negative_regret_is_kept_and_drawn():
+    found = proofs_check.separation("banditron", parts=["surrogate"], **TINY)
+    part = found.parts["surrogate"]
+    first, *rest = part.curves["banditron"].points
+    points = (dataclasses.replace(first, regret=-4.0, band=(-5.0, -3.0)), *rest)
+    part.curves["banditron"] = Curve(points, Fit((None, 0.5), declined="negative"))
+    assert part.verdict == "inconclusive"
+    assert found.to_dict()["surrogate"]["curves"]["banditron"]["regret"][0] == -4
+    assert "-4" in [text.get_text() for text in found.figure().axes[0].texts]
+
+
+@pytest.mark.parametrize("p", [[1, 0, 0], [0.98, 0.01, 0.01], [1 / 3] * 3])
+def test_no_first_distribution_dodges_the_search_for_the_gap(p):
+    game = setups.game_of(500)
+    adversary, _ = setups.SETUPS["zero_one"].seat(Says(p), 0.03, game)
+    assert arena.play(Says(p), adversary, game).adversary.chosen_gap == pytest.approx(0.03)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "verdict"), [(0.08, 0.2, "separated"), (0.01, 0.06, "not separated"), (0.05, 0.2, "inconclusive")]
+)
+def test_the_verdict_needs_more_than_intervals_that_do_not_overlap(low, high, verdict):
+    fits = Fit((), replicates=np.linspace(0.5 + low, 0.5 + high)), Fit((), replicates=np.full(50, 0.5))
+    assert Part("zero_one", "", (1,), {"a": Curve((), fits[0]), "b": Curve((), fits[1])}).verdict == verdict
+
+
+def test_one_trial_on_the_wrong_side_fails_a_check():
+    trials = Trial(1, 0, 12, 0, 10), Trial(1, 0, 9, 0, 10)
+    assert [BoundCheck("", is_floor, trials).holds for is_floor in (True, False)] == [False, False]
+
+
+def test_a_budget_shrinks_the_horizons():
+    costs = [plan.Cost(setups.SETUPS["zero_one"], setups.contender("exp4", "eta"), 1e-3, 1e-5)]
+    shrunk = plan.shrink(plan.FULL, costs, 2, budget=60)
+    assert 25 < plan.estimate(shrunk, costs, 2) <= 60 < plan.estimate(plan.FULL, costs, 2)
+    assert plan.shrink(plan.FULL, costs, 2, budget=10**6) == plan.FULL
+    with pytest.raises(arena.ArenaError, match="Raise the budget"):
+        plan.shrink(plan.FULL, costs, 2, budget=1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--tune gamma", "Give --learner too"),
+        ("--learner banditron --tune gama", "Did you mean 'gamma'"),
+        ("--learner gaptron --tune loss", "positive numbers"),
+        ("--learner perceptron", "needs full feedback"),
+        ("--horizons 100,200", "three different horizons"),
+        ("--horizons 1,200,300", "at least 16"),
+        ("--horizons a,b", "not a whole number"),
+        ("--part hinge", "Unknown part"),
+        ("--budget 0", "budget must be"),
+        ("--workers 0", "workers must be"),
+        ("--out taken/below", "not a writable folder"),
+    ],
+)
+def test_bad_input_is_refused_before_any_work(cli, tmp_path, arguments, cause):
+    (tmp_path / "taken").write_text("")
+    status, out, err = cli("separation", *arguments.split())
+    assert (status, out) == (2, "")
+    assert cause in err
+    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
