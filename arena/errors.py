@@ -23,8 +23,9 @@ class ArenaError(Exception):
 def unknown(what: str, name: object, known: Iterable[str]) -> ArenaError:
     """The refusal of a name, with the nearest known one."""
     choices = list(known)
-    nearest = difflib.get_close_matches(str(name).lower(), choices, n=1, cutoff=0.6)
-    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    folded = {choice.lower(): choice for choice in choices}
+    nearest = difflib.get_close_matches(str(name).lower(), folded, n=1)
+    hint = f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""
     listing = f"The choices are: {', '.join(choices)}." if choices else "There are none to choose from."
     return ArenaError(f"Unknown {what}: {name!r}.{hint} {listing}")
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from arena.arrays import Floats, Ints
 from arena.engine.table import ADVERSARY, EXPECTED, LOW_BITS, MISTAKES, ROUND, TURN, Table, ask
-from arena.jit.decorator import compiled, entry
+from arena.jit.decorator import compiled, entry, inner
 from arena.jit.intrinsics import check_signals
 from arena.kernels import copy, score
 from arena.players import Feedback
@@ -55,14 +55,14 @@ class Sight(NamedTuple):
     oracle: Oracle | None = None
 
 
-@compiled
+@inner
 def _window(past: Columns | None, start: int, end: int) -> Columns | None:
     if past is None:
         return None
     return Columns(past.x[start:end], past.labels[start:end], past.actions[start:end], past.probabilities[start:end])
 
 
-@compiled
+@inner
 def _draw(p: Floats, coin: float) -> int:
     """The inverse of the distribution function. Round-off never selects a class of probability 0."""
     action, below = 0, 0.0
@@ -72,7 +72,7 @@ def _draw(p: Floats, coin: float) -> int:
     return action
 
 
-@compiled
+@inner
 def _tally(table: Table, correct: bool, error: float) -> None:
     # Kahan's sum: over 10^9 rounds a plain one can drift by whole mistakes.
     sums = table.sums
@@ -84,7 +84,7 @@ def _tally(table: Table, correct: bool, error: float) -> None:
     table.status[ROUND] += 1
 
 
-@compiled
+@inner
 def _rounds(
     learner: Any, adversary: Any, source: Any, sight: Sight, table: Table, log: Columns, first_row: int,
     weights: Floats, scores: Floats, coins: Floats,

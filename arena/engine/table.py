@@ -10,7 +10,7 @@ import numpy as np
 from arena.arrays import Floats, Ints, read_only
 from arena.errors import ArenaError
 from arena.game import Game
-from arena.jit.decorator import compiled
+from arena.jit.decorator import compiled, inner
 from arena.kernels import dot, fill, scale
 
 FORGIVEN = 1e-6  # round-off that is rescaled away
@@ -46,7 +46,7 @@ class Table(NamedTuple):
         return cls(*buffers, np.zeros(4, np.int64), np.zeros(2), game.x_norm, game.feedback == "full")
 
 
-@compiled
+@inner
 def ask(learner: Any, x: Floats, table: Table) -> None:
     """Put the learner's distribution for x, checked, into table.p."""
     p = table.p
@@ -67,7 +67,7 @@ def ask(learner: Any, x: Floats, table: Table) -> None:
             p[k] /= total
 
 
-@compiled
+@inner
 def fit_into_ball(x: Floats, x_norm: float) -> bool:
     """Whether x is in the ball, after any round-off has been rescaled away."""
     square = dot(x, x)
@@ -79,7 +79,7 @@ def fit_into_ball(x: Floats, x_norm: float) -> bool:
     return True
 
 
-@compiled
+@inner
 def check_index(index: int, count: int, table: Table) -> bool:
     table.status[OFFENDER] = index
     return 0 <= index < count

@@ -33,10 +33,15 @@ def _built_in(function: _Target, **options: Any) -> _Target:
     return cast(_Target, dispatcher)
 
 
-def _function(function: _Target) -> _Target:
+def _function(function: _Target, **options: Any) -> _Target:
     if is_built_in(function.__module__):
-        return _built_in(function, **_INLINED)
-    return cast(_Target, numba.njit(_nrt=True, boundscheck=True, error_model="python")(function))
+        return _built_in(function, **_INLINED, **options)
+    return cast(_Target, numba.njit(_nrt=True, boundscheck=True, error_model="python", **options)(function))
+
+
+def inner(function: _Target) -> _Target:
+    """Compile a function that Python must never call, which spares it a wrapper that is slow to compile."""
+    return _function(function, no_cpython_wrapper=True)
 
 
 def _kind(value: Any) -> Any:
@@ -69,8 +74,8 @@ def _teach(name: str) -> None:
     """Let compiled code call the method `name` on any NamedTuple that has one."""
 
     def resolve(self: Any, *arguments: Any) -> Any:
-        method: Any = vars(self.instance_class).get(name)
-        if not numba.extending.is_jitted(method):
+        method: Any = getattr(self.instance_class, "_compiled", {}).get(name)
+        if method is None:
             return None
 
         def call(self, *arguments):  # type: ignore[no-untyped-def]
@@ -107,10 +112,10 @@ def compiled(target: _Target) -> _Target:
         return _function(target)
     if not (issubclass(target, tuple) and hasattr(target, "_fields")):
         raise ArenaError(f"@compiled goes on a function or a NamedTuple, and {target.__name__} is neither.")
-    for name, member in list(vars(target).items()):
-        if inspect.isfunction(member) and not name.startswith("_"):
-            setattr(target, name, _function(member))
-            _teach(name)
+    methods = {name: each for name, each in vars(target).items() if inspect.isfunction(each) and name[0] != "_"}
+    target._compiled = {name: inner(method) for name, method in methods.items()}  # type: ignore[attr-defined]
+    for name in methods:
+        _teach(name)
     # numba tells NamedTuples apart by __name__ and fields alone: two called State would share their code.
     origin = target.__module__.replace(".", "_") if is_built_in(target.__module__) else uuid.uuid4().hex[:12]
     target.__name__ = f"{target.__name__}_{origin}"

@@ -30,9 +30,11 @@ def by_cvxpy(X, y, classes, loss, radius, ball):
     own = cp.sum(cp.multiply(S, truth), axis=1)
     if isinstance(loss, arena.LogLoss):
         terms = (cp.log_sum_exp(loss.alpha * S, axis=1) / loss.alpha - own) / math.log(loss.base)
+    elif isinstance(loss, arena.SmoothHinge):
+        squared = cp.Variable(len(y))  # the share of the hinge that is charged its square; the rest costs double
+        terms = cp.square(squared) + 2 * cp.pos(cp.max(S + 1 - truth, axis=1) - own - squared)
     else:
         terms = cp.max(S + 1 - truth, axis=1) - own
-        terms = cp.huber(cp.pos(terms), 1) if isinstance(loss, arena.SmoothHinge) else terms
     norm = cp.norm(U, "fro") if ball == "frobenius" else cp.norm(U, 2, axis=1)
     return cp.Problem(cp.Minimize(cp.sum(terms)), [norm <= radius]).solve(cp.CLARABEL, canon_backend="SCIPY")
 

@@ -67,7 +67,15 @@ def test_a_users_learner_with_no_declared_range(cli, tmp_path):
     arguments = ["--learner", "mine.py:Mine", "--tune", "share", "--part", "zero_one", "--horizons", "16,32,64"]
     status, out, _ = cli("separation", "--quick", *arguments)
     assert status == 0
-    for text in "Mine: exponent", "share=", "gap=", "failed with share = 2, 4, 8", "On these instances", "separation-2":
+    for text in (
+        "Mine: exponent",
+        "share=",
+        "gap=",
+        "Mine failed with share = ",
+        "2, 4, 8, and",
+        "On these instances",
+        "separation-2",
+    ):
         assert text in out
 
 
