@@ -1,4 +1,13 @@
+from .hardest import Hardest as Hardest
 from .hidden_gap import HiddenGap as HiddenGap
+from .inferred import Inferred as Inferred
+from .label_noise import LabelNoise as LabelNoise
 from .least_likely import LeastLikely as LeastLikely
+from .margin import Margin as Margin
+from .max_loss import MaxLoss as MaxLoss
 from .replay import Replay as Replay
+from .switching import Switching as Switching
+from .synthetic import SynNonSep as SynNonSep
+from .synthetic import SynSep as SynSep
 from .two_front import TwoFront as TwoFront
+from .version_space import VersionSpace as VersionSpace

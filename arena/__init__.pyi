@@ -1,7 +1,8 @@
 from .comparators.bracket import Bracket as Bracket
 from .compiled_players import CompiledAdversary as CompiledAdversary
 from .compiled_players import CompiledLearner as CompiledLearner
-from .data import load_data as load_data
+from .contract import check as check
+from .data.loading import load_data as load_data
 from .engine.driver import play as play
 from .errors import ArenaError as ArenaError
 from .experts import Experts as Experts
@@ -16,5 +17,6 @@ from .players import Feedback as Feedback
 from .players import Learner as Learner
 from .registry import list_players as list_players
 from .result import Result as Result
+from .scaffold import new_plugin as new_plugin
 from .view import Transcript as Transcript
 from .view import View as View

@@ -1,5 +1,7 @@
 """Names for array types, and conversions that refuse what they cannot convert."""
 
+import itertools
+import sys
 from typing import Any, TypeVar
 
 import numpy as np
@@ -41,3 +43,37 @@ def as_finite(value: object, what: str, shape: tuple[int, ...] | None = None) ->
         index = np.argwhere(~finite)[0].tolist()
         raise ArenaError(f"{what} must be finite, but entry {index} is {floats[tuple(index)]}.")
     return floats
+
+
+def is_sparse(value: object) -> bool:
+    sparse = sys.modules.get("scipy.sparse")  # if it was never imported, nothing can be sparse
+    return bool(sparse and sparse.issparse(value))
+
+
+def as_rows(value: Any, what: str) -> Any:
+    """A fresh, finite matrix with an example in each row: dense, or if it was sparse, canonical CSR."""
+    if is_sparse(value):
+        from scipy.sparse import csr_array
+
+        rows = csr_array(value, dtype=np.float64, copy=True)
+        rows.check_format()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+        as_finite(rows.data, f"The stored entries of {what}")
+    else:
+        rows = as_finite(value, what).copy()
+    if rows.ndim != 2 or not rows.shape[0]:
+        raise ArenaError(f"{what} must hold one example a row, but its shape is {rows.shape}.")
+    return rows
+
+
+def dense_row(rows: Any, index: int) -> Floats:
+    return np.array(rows[[index]].toarray()[0] if is_sparse(rows) else rows[index], dtype=np.float64)
+
+
+def row_keys(rows: Any) -> list[bytes]:
+    """For each row, bytes that are equal just when the rows are."""
+    if not is_sparse(rows):
+        return [(row + 0.0).tobytes() for row in rows]  # adding 0 turns −0 into 0
+    columns, spans = rows.indices.astype(np.int64), itertools.pairwise(rows.indptr)
+    return [columns[start:end].tobytes() + rows.data[start:end].tobytes() for start, end in spans]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena.arrays import Floats, as_floats, read_only
+from arena.arrays import Floats, as_floats, dense_row, read_only
 from arena.engine.bridge import LearnerBridge
 from arena.engine.loop import Columns, CompiledView, Oracle
 from arena.engine.table import Table
@@ -62,7 +62,7 @@ class _Compiled(Player):
         return self._game
 
     def _inherits(self, base: type, *names: str) -> bool:
-        """Whether the engine may bypass these Python methods, because nothing overrides them."""
+        """Whether nothing overrides these methods."""
         self._started()
         return all(name not in vars(self) and getattr(type(self), name) is getattr(base, name) for name in names)
 
@@ -113,6 +113,9 @@ class CompiledAdversary(_Compiled, Adversary):
     """
 
     def choose(self, view: View) -> tuple[Floats, int]:
+        return self._choose(view)
+
+    def _choose(self, view: View) -> tuple[Floats, int]:
         game = self._started()
         past = weights = oracle = None
         if sees(self.sight, "past"):
@@ -127,7 +130,11 @@ class CompiledAdversary(_Compiled, Adversary):
             x = np.zeros(game.dim)
             return x, _choose(self.state, seen, x)
         row, label = _choose_row(self.state, seen)
-        return np.array(self.rows[row], dtype=np.float64), label
+        return dense_row(self.rows, row), label
+
+    def _fixed_rows(self) -> Any:
+        # They bind the compiled choice, not an override of it.
+        return self.rows if self._inherits(CompiledAdversary, "choose") else None
 
     def _runs_compiled(self) -> bool:
         return self._inherits(CompiledAdversary, "choose")

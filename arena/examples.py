@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from arena.arrays import Floats, Ints
+from arena.arrays import Floats, Ints, is_sparse, row_keys
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """The rows `x`, and for each either its label, or K counts, one for each label."""
+    """The rows `x`, dense or sparse, and for each either its label, or K counts, one for each label."""
 
-    x: Floats
+    x: Any
     labels_or_counts: Ints
     classes: int
 
@@ -27,19 +28,20 @@ class Examples:
         else:
             shown, labels = np.nonzero(self.labels_or_counts)
             times = self.labels_or_counts[shown, labels]
-        rows = self.x[shown] + 0.0  # adding 0 turns −0 into 0
-        keys = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-        _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+        rows = self.x[shown]
+        firsts: dict[bytes, int] = {}
+        twin = np.array([firsts.setdefault(key, i) for i, key in enumerate(row_keys(rows))], np.int64)
+        first = np.array(list(firsts.values()), np.int64)
         counts = np.zeros((len(first), self.classes))
-        np.add.at(counts, (which, labels), times)
-        return Counts(rows[first], counts)
+        np.add.at(counts, (np.searchsorted(first, twin), labels), times)
+        return Counts(rows if len(first) == len(twin) else rows[first], counts)
 
 
 @dataclass(frozen=True, eq=False)
 class Counts:
     """Distinct `rows`, and how often each came with each label."""
 
-    rows: Floats
+    rows: Any
     counts: Floats
 
     @property
@@ -47,12 +49,16 @@ class Counts:
         return float(self.counts.sum())
 
     @functools.cached_property
-    def pairs(self) -> tuple[Floats, Ints, Floats]:
+    def pairs(self) -> tuple[Any, Ints, Floats]:
         """Each (x, label) that occurred, and its count."""
         shown, labels = np.nonzero(self.counts)
-        x = self.rows if len(shown) == len(self.rows) else self.rows[shown]
+        x = self.rows if len(shown) == len(self.counts) else self.rows[shown]
         return x, labels, self.counts[shown, labels]
 
     def interpolate(self, scores: Floats) -> Floats:
         """The least-norm matrix that gives the rows these scores, or comes closest."""
+        if is_sparse(self.rows):
+            from scipy.sparse.linalg import lsqr
+
+            return np.array([lsqr(self.rows, column, iter_lim=200)[0] for column in scores.T])
         return np.ascontiguousarray(np.linalg.lstsq(self.rows, scores, rcond=None)[0].T)

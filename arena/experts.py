@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena import grid
-from arena.arrays import Floats, Ints, as_finite, read_only
+from arena.arrays import Floats, Ints, as_finite, as_rows, dense_row, is_sparse, read_only
 from arena.errors import ArenaError
 from arena.game import Game
 from arena.jit.decorator import entry
@@ -85,24 +85,25 @@ class Experts:
             raise ArenaError(f"Expert {expert} predicted {label!r}, which is no class.")
         return int(label)
 
-    def predict_in_blocks(self, rows: Floats, classes: int | None = None) -> Iterator[tuple[int, Ints]]:
+    def predict_in_blocks(self, rows: Any, classes: int | None = None) -> Iterator[tuple[int, Ints]]:
         """The first expert of each block, and the block's labels, so that memory stays bounded."""
         self.check_fits(classes, rows.shape[1])
-        rows, size = read_only(rows), max(1, 2**22 // max(1, len(rows)))
+        count = rows.shape[0]
+        size = max(1, 2**22 // max(1, count))
         for first in range(0, len(self), size):
-            labels = np.zeros((min(size, len(self) - first), len(rows)), np.int64)
+            labels = np.zeros((min(size, len(self) - first), count), np.int64)
             if self.matrices is None:
-                labels[:] = [[self._ask(first + j, x, classes) for x in rows] for j in range(len(labels))]
+                for j, i in np.ndindex(labels.shape):
+                    labels[j, i] = self._ask(first + j, dense_row(rows, i), classes)
+            elif is_sparse(rows):
+                labels[:] = [(rows @ matrix.T).argmax(axis=1) for matrix in self.matrices[first : first + size]]
             else:
-                _predict(read_only(self.matrices[first : first + size]), rows, labels)
+                _predict(read_only(self.matrices[first : first + size]), read_only(rows), labels)
             yield first, labels
 
     def predict(self, X: ArrayLike) -> Ints:
         """The N×m labels that the experts give the m rows of X."""
-        rows = as_finite(X, "X")
-        if rows.ndim != 2:
-            raise ArenaError(f"X must hold one example a row, but its shape is {rows.shape}.")
-        return np.concatenate([labels for _, labels in self.predict_in_blocks(rows)])
+        return np.concatenate([labels for _, labels in self.predict_in_blocks(as_rows(X, "X"))])
 
     def distinct_on(self, X: ArrayLike) -> Experts:
         """The first expert for each behaviour on the rows of X, in the order of their labels."""

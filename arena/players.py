@@ -40,6 +40,10 @@ class Player(Parametrised):
     def start(self, game: Game, rng: np.random.Generator) -> None:
         """Get ready for a new game. All randomness must come from `rng`."""
 
+    def _runs_compiled(self) -> bool:
+        """Whether the engine may inline `state`, and bypass the Python methods."""
+        return False
+
     def tune(self, name: str, default: float) -> float:
         """For `start`: the parameter as given, or if it is None the default, capped at its range's top.
 
@@ -96,7 +100,10 @@ class Adversary(Player):
     """How many past rounds its view holds. None is all of them."""
 
     rows: Any = None
-    """An m×n array of the only x that it ever shows, if there is one. The engine then keeps just counts."""
+    """The only x that it shows, if there is such a set: m×n, dense or sparse. The engine then keeps just counts."""
+
+    shape: tuple[int, int] | None = None
+    """The (classes, dim) that it is made for, if any. Commands then take these as their defaults."""
 
     comparator: Floats | None = None
     """A K×n matrix that it fixed before play, if it offers one."""
@@ -104,3 +111,6 @@ class Adversary(Player):
     def choose(self, view: View) -> tuple[ArrayLike, int]:
         """This round's (x, y). One that has `rows` may give a row's index for x."""
         raise ArenaError(f"{type(self).__name__} must define choose(self, view).")
+
+    def _fixed_rows(self) -> Any:
+        return self.rows

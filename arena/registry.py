@@ -86,6 +86,10 @@ def _run_file(path: Path) -> types.ModuleType:
     return sys.modules[name]
 
 
+def _is_file(name: str) -> bool:
+    return name.endswith(".py") or ":" in name
+
+
 def _from_file(role: type, name: str) -> Any:
     file, _, wanted = (name, "", "") if name.endswith(".py") else name.rpartition(":")
     module = _run_file(Path(file.strip()).expanduser())
@@ -103,7 +107,7 @@ def _from_file(role: type, name: str) -> Any:
 
 def find(role: type[_Player], name: str) -> type[_Player]:
     """The class behind a spec's name."""
-    cls = _from_file(role, name) if name.endswith(".py") or ":" in name else _installed(role, name)
+    cls = _from_file(role, name) if _is_file(name) else _installed(role, name)
     if not (isinstance(cls, type) and issubclass(cls, role)):
         raise ArenaError(f"{name} must be a subclass of arena.{role.__name__}.")
     return cls
@@ -139,6 +143,27 @@ def make(role: type[_Player], player: _Player | str, **values: Any) -> _Player:
         kept = {name: getattr(copied, name) for name in names}
         return build(type(copied), type(player).__name__, {}, **kept, **values)
     return copied
+
+
+def role_of(player: object) -> Any:
+    """Learner or Adversary, for an instance or a spec that may be either."""
+    if isinstance(player, str):
+        name = parse(player)[0]
+        roles = [role for role in _GROUPS if name in _entry_points(role)]
+        if not (roles or _is_file(name)):
+            raise unknown("player", name, [each for role in _GROUPS for each in _entry_points(role)])
+        player = roles[0] if roles else _from_file(Player, name)
+    elif isinstance(player, type):
+        raise ArenaError(f"Give an instance, {player.__name__}(), not the class itself.")
+    for role in _GROUPS:
+        if issubclass(player if isinstance(player, type) else type(player), role):
+            return role
+    raise ArenaError(f"{player!r:.80} is neither an arena.Learner nor an arena.Adversary.")
+
+
+def takes_data(role: type[Player], spec: str) -> bool:
+    """Whether the player plays the rows X and labels y that its constructor is given."""
+    return {"X", "y"} <= parameters_of(find(role, parse(spec)[0])).keys()
 
 
 def name_of(role: type, player: Player | str) -> str:

@@ -15,18 +15,29 @@ _NAME = re.compile(r"([^=]*?\.py\s*:\s*\w+|[^=]*?\.py|[^:]*)\s*(?::(.*))?", re.D
 _WORDS = {"true": True, "false": False, "none": None}
 
 
+def _items(text: str) -> list[str]:
+    """Split at the commas outside parentheses, which may hold a spec within a spec."""
+    items: list[str] = []
+    for piece in text.split(","):
+        if items and items[-1].count("(") > items[-1].count(")"):
+            items[-1] += "," + piece
+        else:
+            items.append(piece)
+    return items
+
+
 def parse(spec: str) -> tuple[str, dict[str, str]]:
     """The name in a spec, and the text of each value."""
     match = _NAME.fullmatch(spec.strip())
     assert match, "the last alternative matches any text"
     texts: dict[str, str] = {}
-    for item in filter(str.strip, (match[2] or "").split(",")):
+    for item in filter(str.strip, _items(match[2] or "")):
         key, equals, text = (part.strip() for part in item.partition("="))
         if not (equals and key and text):
             raise ArenaError(f"Cannot read {item!r} in {spec!r}. Write name:key=value,key=value.")
         if key in texts:
             raise ArenaError(f"{spec!r} gives {key} twice. Give it once.")
-        texts[key] = text
+        texts[key] = text[1:-1] if text[0] + text[-1] == "()" else text
     return match[1].strip(), texts
 
 

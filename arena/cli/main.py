@@ -10,6 +10,8 @@ import typer
 from arena.cli.listing import list_command
 from arena.cli.output import console
 from arena.cli.play import play
+from arena.cli.plugins import check, new
+from arena.cli.reading import data
 from arena.errors import ArenaError
 
 
@@ -29,7 +31,8 @@ def _app() -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_top)
     app.command("list")(list_command)
-    app.command("play")(play)
+    for command in play, data, new, check:
+        app.command()(command)
     for point in importlib.metadata.entry_points(group="arena.commands"):
         try:
             app.command(point.name)(point.load())

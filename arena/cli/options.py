@@ -8,6 +8,9 @@ from typer import BadParameter, Option
 from arena.errors import ArenaError
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
+Classes = Annotated[int | None, Option(metavar="K", help="Default: 3, or the adversary's or the data's.")]
+Dim = Annotated[int | None, Option(metavar="N", help="Default: 2, or the adversary's or the data's.")]
+Radius = Annotated[float, Option(metavar="B", help="Of the comparator's ball.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same numbers.")]
 
 

@@ -5,37 +5,64 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from arena.cli.options import Json, Seed, whole_number
+from arena.cli.options import Classes, Dim, Json, Radius, Seed, whole_number
 from arena.cli.output import console, progress_bar, table, to_json
+from arena.cli.reading import describe, print_description, with_reading_options
 from arena.errors import ArenaError, unknown
 
 if TYPE_CHECKING:
-    from arena import Adversary, Result
+    from arena import Adversary, Game, Result
+    from arena.data.loading import Data
 
 _ROUNDS = 10_000
+_MOST_KEPT = 2**24  # numbers, for a regret that was not asked for by name
 
 
-def _seat(adversary: str | None, data: str | None, shape: dict[str, Any]) -> tuple["Adversary | str", dict[str, Any]]:
-    """The adversary, and the game's classes, dim and horizon, which a data set brings with it."""
-    from arena import Adversary, load_data
-    from arena.parameters import parameters_of
-    from arena.registry import find, make
-    from arena.specs import parse
+def _seat(adversary: str | None, data: "Data | None", noise: float | None) -> "Adversary":
+    from arena import Adversary
+    from arena.registry import make, takes_data
 
-    given = {name: value for name, value in shape.items() if value is not None}
     if data is None:
         if adversary is None:
-            raise ArenaError("Name an adversary (see arena list), or give --data digits.")
-        return adversary, {"classes": 3, "dim": 2, "horizon": _ROUNDS} | given
-    adversary = adversary or "replay"
-    if not {"X", "y"} <= parameters_of(find(Adversary, parse(adversary)[0])).keys():
+            raise ArenaError("Name an adversary (see arena list), or give --data.")
+        seated = make(Adversary, adversary)
+    elif takes_data(Adversary, adversary or "replay"):
+        seated = make(Adversary, adversary or "replay", X=data.X, y=data.y)
+    else:
         raise ArenaError(f"{adversary} makes its own examples. Leave out either it or --data.")
-    loaded = load_data(data)
-    own = {"classes": len(loaded.label_names), "dim": loaded.X.shape[1]}
-    for name, value in own.items():
-        if given.get(name, value) != value:
-            raise ArenaError(f"{data} has {name} = {value}, not {given[name]}. Leave out --{name}.")
-    return make(Adversary, adversary, X=loaded.X, y=loaded.y), own | {"horizon": loaded.X.shape[0]} | given
+    return seated if noise is None else make(Adversary, "label_noise", adversary=seated, rate=noise)
+
+
+def _shape(adversary: "Adversary", data: "Data | None", passes: int | None, **given: int | None) -> dict[str, Any]:
+    """The game's classes, dim and horizon. A data set brings its own."""
+    chosen = {name: value for name, value in given.items() if value is not None}
+    if passes is not None and (data is None or "horizon" in chosen or passes < 1):
+        raise ArenaError("--passes goes with --data, in the place of -T, and is at least 1.")
+    if data is None:
+        classes, dim = adversary.shape or (3, 2)
+        return {"classes": classes, "dim": dim, "horizon": _ROUNDS} | chosen
+    game = data.game()
+    for name in "classes", "dim":
+        if chosen.setdefault(name, getattr(game, name)) != getattr(game, name):
+            raise ArenaError(f"The data has {name} = {getattr(game, name)}, not {chosen[name]}. Leave out --{name}.")
+    return {"horizon": game.horizon * (passes or 1)} | chosen
+
+
+def _regret_is_costly(adversary: "Adversary", game: "Game") -> bool:
+    """Whether it would mean keeping, and then fitting, a great many examples."""
+    import numpy as np
+
+    from arena import Adversary
+    from arena.registry import make
+
+    if game.horizon * (game.dim + game.classes) <= _MOST_KEPT:
+        return False
+    trial = make(Adversary, adversary)
+    try:
+        trial.start(game, np.random.default_rng(0))  # many have their rows only from then on
+    except Exception:
+        return True  # the game itself will report it
+    return trial._fixed_rows() is None
 
 
 def _regret(result: "Result", kind: str, loss: str | None, ball: str) -> dict[str, Any]:
@@ -57,7 +84,8 @@ def _regret(result: "Result", kind: str, loss: str | None, ball: str) -> dict[st
 
 def _print(report: dict[str, Any]) -> None:
     out, rounds = console(), report["horizon"]
-    out.print(f"{report['learner']} against {report['adversary']}", style="bold")
+    noise = f", with label noise {report['noise']:g}" if report["noise"] else ""
+    out.print(f"{report['learner']} against {report['adversary']}{noise}", style="bold")
     out.print(
         "T = {horizon:,}, K = {classes}, n = {dim}, radius {radius:g}, {feedback} feedback, seed {seed}".format(
             **report
@@ -80,12 +108,15 @@ def _print(report: dict[str, Any]) -> None:
         out.print(table(("regret", "at least", "at most", "compared with"), rows, numeric=(1, 2)))
 
 
+@with_reading_options
 def play(
     learner: Annotated[str, Argument(help="name:key=value,… or file.py:Class.")],
     adversary: Annotated[str | None, Argument(help="The same. With --data, it defaults to replay.")] = None,
-    data: Annotated[str | None, Option(metavar="digits", help="A data set to replay.")] = None,
-    classes: Annotated[int | None, Option(metavar="K", help="Default: 3, or the data's.")] = None,
-    dim: Annotated[int | None, Option(metavar="N", help="Default: 2, or the data's.")] = None,
+    data: Annotated[str | None, Option(metavar="FILE", help="A data file to replay, or digits.")] = None,
+    passes: Annotated[int | None, Option(metavar="N", help="Over the data. Default: 1.")] = None,
+    noise: Annotated[float | None, Option(metavar="RATE", help="Change this share of the labels.")] = None,
+    classes: Classes = None,
+    dim: Dim = None,
     horizon: Annotated[
         int | None,
         Option(
@@ -96,7 +127,7 @@ def play(
             help=f"Default: {_ROUNDS}, or one pass of the data.",
         ),
     ] = None,
-    radius: Annotated[float, Option(metavar="B", help="Of the comparator's ball.")] = 2.0,
+    radius: Radius = 2.0,
     x_norm: Annotated[float, Option(metavar="X", help="The greatest norm of an example.")] = 1.0,
     feedback: Annotated[str, Option(metavar="bandit|full", help="What the learner hears.")] = "bandit",
     seed: Seed = 0,
@@ -108,6 +139,8 @@ def play(
     loss: Annotated[str | None, Option(metavar="SPEC", help="hinge, smooth_hinge or log:alpha=A,base=B.")] = None,
     ball: Annotated[str, Option(metavar="frobenius|rows", help="The comparator's ball.")] = "frobenius",
     as_json: Json = False,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Play one game, and print the mistakes and regrets."""
     import arena
@@ -117,6 +150,8 @@ def play(
 
     if regret and no_regret:
         raise ArenaError("Give either --regret or --no-regret.")
+    if reading and data is None:
+        raise ArenaError(f"--{next(iter(reading)).replace('_', '-')} says how to read a file. Give --data too.")
     kinds = [] if no_regret else regret or ["zero_one", "surrogate"]
     # Refused now, not after a long game.
     for what, value, known in [("ball", ball, BALLS), *(("kind of regret", kind, KINDS) for kind in kinds)]:
@@ -125,8 +160,15 @@ def play(
     chosen_loss = as_loss(loss) if loss else None
 
     with progress_bar("Compiling") as show:
-        opponent, shape = _seat(adversary, data, {"classes": classes, "dim": dim, "horizon": horizon})
+        loaded = None if data is None else arena.load_data(data, **reading)
+        opponent = _seat(adversary, loaded, noise)
+        shape = _shape(opponent, loaded, passes, classes=classes, dim=dim, horizon=horizon)
         game = arena.Game(**shape, radius=radius, x_norm=x_norm, feedback=feedback)  # type: ignore[arg-type]
+        if kinds and not regret and not data and _regret_is_costly(opponent, game):
+            kinds = []
+            console(stderr=True).print(
+                "Note: regrets need all examples kept, and are left out. Ask with --regret KIND."
+            )
         result = arena.play(
             learner, opponent, game, seed=seed, regret=bool(kinds), convex="convex" in kinds and (chosen_loss or True),
             progress=lambda rounds: show(rounds / game.horizon, "Playing"),
@@ -135,6 +177,7 @@ def play(
         report = {
             "learner": learner,
             "adversary": (adversary or "replay") + (f" on {data}" if data else ""),
+            "noise": noise or 0.0,
             **dataclasses.asdict(game),
             "seed": seed,
             "tuning": dict(result.learner.tuning),
@@ -143,7 +186,13 @@ def play(
             "expected_mistakes": result.expected_mistakes,
             "regret": {kind: _regret(result, kind, loss, ball) for kind in kinds},
         }
+        if loaded:
+            report["data"] = describe(loaded, radius if set(kinds) - {"zero_one"} else None)
+            report["data"]["choices"]["passes"] = f"{game.horizon / len(loaded.y):.4g}"
     if as_json:
         console().out(to_json(report))
-    else:
-        _print(report)
+        return
+    if data:
+        print_description(data, report["data"])
+        console().print()
+    _print(report)

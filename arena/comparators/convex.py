@@ -12,7 +12,7 @@ import math
 
 import numpy as np
 
-from arena.arrays import Floats
+from arena.arrays import Floats, is_sparse
 from arena.comparators.bracket import Bracket
 from arena.errors import ArenaError, unknown
 from arena.examples import Counts
@@ -85,9 +85,11 @@ class _Search:
             self.offer(self.examples.interpolate(wanted - wanted.mean(axis=1, keepdims=True)))
 
     @functools.cached_property
-    def moments(self) -> tuple[Floats, Floats]:
-        """The eigenvalues and eigenvectors of Σxxᵀ."""
+    def moments(self) -> tuple[Floats, Floats | None]:
+        """The eigenvalues and eigenvectors of Σxxᵀ; where that is too large, only its diagonal."""
         x, _, times = self.examples.pairs
+        if is_sparse(x) or x.shape[1] > 1500:
+            return times @ (x * x), None
         spectrum, basis = np.linalg.eigh((x.T * times) @ x)
         return np.maximum(spectrum, 0), basis
 
@@ -98,8 +100,11 @@ class _Search:
         stiffness = 10 * max(float(self.norms(multiplier).max()), aim / self.radius) / self.radius
         # Uncentred data, such as digits, is badly conditioned unless it is whitened.
         spectrum, basis = self.moments
-        whiten = (basis / np.sqrt(spectrum + stiffness)) @ basis.T
-        residual = math.inf
+        stretch, residual = 1 / np.sqrt(spectrum + stiffness), math.inf
+
+        def whiten(flat: Floats) -> Floats:
+            matrix = flat.reshape(start.shape)
+            return matrix * stretch if basis is None else (matrix @ basis * stretch) @ basis.T
 
         def push(matrix: Floats) -> Floats:
             shifted = matrix + multiplier / stiffness
@@ -107,17 +112,17 @@ class _Search:
 
         def objective(step: Floats) -> tuple[float, Floats]:
             nonlocal residual
-            matrix = start + step.reshape(start.shape) @ whiten
+            matrix = start + whiten(step)
             value, gradient, _ = self.smoothed(matrix, temperature)
             back = push(matrix)
             residual = self.radius * float(self.norms(gradient + back).sum())
-            return value + float((back * back).sum()) / (2 * stiffness), ((gradient + back) @ whiten).ravel()
+            return value + float((back * back).sum()) / (2 * stiffness), whiten(gradient + back).ravel()
 
         def stop_when_near(_: Floats) -> None:
             if residual < aim or self.closed:
                 raise StopIteration
 
-        options = {"maxiter": _STEPS, "maxcor": 30, "ftol": 0, "gtol": 0}
+        options = {"maxiter": _STEPS, "maxcor": min(30, max(3, 2**22 // start.size)), "ftol": 0, "gtol": 0}
         found = minimize(
             objective,
             np.zeros(start.size),
@@ -126,7 +131,7 @@ class _Search:
             callback=stop_when_near,
             options=options,
         )
-        matrix = start + found.x.reshape(start.shape) @ whiten
+        matrix = start + whiten(found.x)
         return matrix, push(matrix)
 
     def descend(self) -> None:

@@ -18,7 +18,7 @@ def best_expert(examples: Counts, experts: Experts) -> Bracket:
     """Exact."""
     fewest, best = math.inf, 0
     for first, predictions in experts.predict_in_blocks(examples.rows, examples.counts.shape[1]):
-        right = examples.counts[np.arange(len(examples.rows)), predictions].sum(axis=1)
+        right = examples.counts[np.arange(len(examples.counts)), predictions].sum(axis=1)
         if examples.total - right.max() < fewest:
             fewest, best = examples.total - float(right.max()), first + int(right.argmax())
     return Bracket(fewest, fewest, None if experts.matrices is None else experts.matrices[best])
@@ -31,9 +31,9 @@ def fewest_mistakes(examples: Counts, candidates: Iterable[Floats]) -> Bracket:
     floor = examples.total - float(examples.counts.max(axis=1).sum())
     matrices = [examples.interpolate(np.eye(classes)[majority]), *candidates]
     best = best_expert(examples, Experts(matrices))
-    if best.upper > floor and rows.any():
+    if best.upper > floor and (longest := math.sqrt((rows * rows).sum(axis=1).max())):
         # A classifier ignores its scale, so the game's radius does not bind it. The fit is only a proposal.
-        radius = 100 / float(np.linalg.norm(rows, axis=1).max())
+        radius = 100 / longest
         with contextlib.suppress(TooWide):
             tolerance = max(0.5, (best.upper - floor) / 20)
             fit = least_loss(examples, Hinge(), radius, "frobenius", tolerance)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena.arrays import Floats, Ints, as_floats
+from arena.arrays import Floats, Ints, as_floats, is_sparse, row_keys
 from arena.engine.table import bad_label
 from arena.errors import ArenaError
 from arena.game import Game
@@ -79,19 +79,16 @@ class PythonAdversary(NamedTuple):
         return self.chosen[0], self.chosen[1]
 
 
-def _key(x: Floats) -> bytes:
-    return (x + 0.0).tobytes()  # adding 0 turns −0 into 0
-
-
 class AdversaryBridge:
     def __init__(self, game: Game, adversary: Adversary, rows: Any, view: Callable[[], View]) -> None:
         x, chosen = np.zeros(game.dim), np.zeros(2, np.int64)
-        index = {} if rows is None else {_key(row): i for i, row in enumerate(as_floats(rows, "its rows"))}
+        index = {} if rows is None else {key: i for i, key in enumerate(row_keys(rows))}
 
         def row_of(example: Any) -> int:
             if isinstance(example, numbers.Integral):
                 return int(example)
-            row = index.get(_key(as_floats(example, "its x", x.shape)))
+            shown = as_floats(example, "its x", x.shape)[None]
+            row = index.get(row_keys(type(rows)(shown) if is_sparse(rows) else shown)[0])
             if row is None:
                 raise ArenaError("its x is none of its declared rows. Show only those, or set rows = None.")
             return row

@@ -10,15 +10,14 @@ import numpy as np
 from numba.core.errors import NumbaError
 from numpy.typing import ArrayLike
 
-from arena.arrays import Floats, as_finite, read_only
+from arena.arrays import Floats, as_finite, as_rows, read_only
 from arena.blame import blame, innermost
-from arena.compiled_players import CompiledAdversary, CompiledLearner
 from arena.engine.bridge import AdversaryBridge, LearnerBridge
 from arena.engine.log import Log, round_bytes
 from arena.engine.loop import Oracle, Sight, play_rounds
 from arena.engine.sources import Fixed, source_for
 from arena.engine.table import ADVERSARY, EXPECTED, LEARNER, MISTAKES, ROUND, TURN, Foul, Table, ask, explain
-from arena.errors import ArenaError, unknown
+from arena.errors import ArenaError, require_memory, unknown
 from arena.examples import Examples
 from arena.game import FEEDBACKS, Game
 from arena.jit.decorator import entry
@@ -58,6 +57,7 @@ class Match:
         self._learner, self._adversary, self._game, self._seed = learner, adversary, game, seed
         self._record, self._regret, self._convex = record, regret, convex
         self.chunk = max(1, min(2**14, 2**22 // round_bytes(game)))
+        require_memory(8 * game.classes * game.dim, "One K×n matrix", "Use fewer classes or features.")
         self._table = Table.lay(game)
         self._convex_total = 0.0
         self._weights = np.zeros((0, 0))
@@ -92,7 +92,7 @@ class Match:
     def _seat_learner(self) -> None:
         learner = self._learner
         self._learner_bridge = None
-        if not (isinstance(learner, CompiledLearner) and learner._runs_compiled()):
+        if not learner._runs_compiled():
             self._learner_bridge = LearnerBridge(self._game, learner.policy, self._update)
         self._needs_weights = self._convex is not None or self._adversary.sight == "weights"
         if self._needs_weights:
@@ -106,10 +106,9 @@ class Match:
         self._memory = game.horizon if adversary.memory is None else check_whole("its memory", adversary.memory, 0)
         if adversary.sight == "none":
             self._memory = 0
-        rows, self._adversary_bridge = adversary.rows, None
-        if not (isinstance(adversary, CompiledAdversary) and adversary._runs_compiled()):
-            if isinstance(adversary, CompiledAdversary):
-                rows = None  # they bind the compiled choice, not an override of it
+        rows, self._adversary_bridge = adversary._fixed_rows(), None
+        self._rows = rows = None if rows is None else as_rows(rows, "its rows")
+        if not adversary._runs_compiled():
             self._adversary_bridge = AdversaryBridge(game, adversary, rows, self._view)
         self._source = source_for(rows, game)
         self._comparator = None
@@ -182,7 +181,7 @@ class Match:
     def result(self) -> Result:
         examples: Examples | None = None
         if isinstance(self._source, Fixed):
-            examples = Examples(self._source.rows, self._source.counts.copy(), self._game.classes)
+            examples = Examples(self._rows, self._source.counts.copy(), self._game.classes)
         elif self._record or self._regret:
             played = self._log.between(0, self.rounds)
             examples = Examples(played.x, played.labels, self._game.classes)

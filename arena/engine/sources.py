@@ -4,12 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.arrays import Floats, Ints, as_floats, read_only
+from arena.arrays import Floats, Ints, dense_row, is_sparse
 from arena.engine.table import Foul, Table, check_index, fit_into_ball, outside_ball
-from arena.errors import ArenaError
+from arena.errors import ArenaError, require_memory
 from arena.game import Game
 from arena.jit.decorator import compiled, entry
 from arena.kernels import fill
+from arena.rows import Dense, Sparse, compiled_rows
 
 
 @compiled
@@ -31,36 +32,38 @@ class Written(NamedTuple):
 
 @compiled
 class Fixed(NamedTuple):
-    rows: Floats
+    rows: Dense | Sparse
     counts: Ints
 
     def show(self, adversary: Any, view: Any, table: Table) -> tuple[Floats, int, int]:
         row, label = adversary.choose_row(view)
-        if not check_index(row, len(self.rows), table):
+        if not check_index(row, len(self.counts), table):
             raise Foul("row")
         if not check_index(label, len(table.p), table):
             raise Foul("label")
-        return self.rows[row], row, label
+        return self.rows.fetch(row)[0], row, label
 
     def note(self, row: int, label: int) -> None:
         self.counts[row, label] += 1
 
 
 @entry
-def _first_outside(rows: Floats, x_norm: float) -> int:
-    for i in range(len(rows)):
-        if not fit_into_ball(rows[i], x_norm):
+def _first_outside(entries: Floats, starts: Ints, x_norm: float) -> int:
+    for i in range(len(starts) - 1):
+        if not fit_into_ball(entries[starts[i] : starts[i + 1]], x_norm):
             return i
     return -1
 
 
 def source_for(rows: Any, game: Game) -> Written | Fixed:
-    """Fixed rows are copied and checked once, before play."""
+    """`rows`, from `as_rows`, are checked once, before play. Their round-off is rescaled in place."""
     if rows is None:
         return Written(game.classes)
-    rows = as_floats(rows, "its rows").copy()
-    if rows.ndim != 2 or rows.shape[1] != game.dim or not len(rows):
+    count, dim = rows.shape
+    if dim != game.dim:
         raise ArenaError(f"its rows have shape {rows.shape}, but this game needs (m, {game.dim}).")
-    if (outside := _first_outside(rows, game.x_norm)) >= 0:
-        raise outside_ball(f"its row {outside}", rows[outside], game.x_norm)
-    return Fixed(read_only(rows), np.zeros((len(rows), game.classes), np.int64))
+    entries, starts = (rows.data, rows.indptr) if is_sparse(rows) else (rows.ravel(), np.arange(count + 1) * dim)
+    if (outside := _first_outside(entries, starts.astype(np.int64), game.x_norm)) >= 0:
+        raise outside_ball(f"its row {outside}", dense_row(rows, outside), game.x_norm)
+    require_memory(8 * count * game.classes, "A count for each row and class", "Use fewer rows or classes.")
+    return Fixed(compiled_rows(rows), np.zeros((count, game.classes), np.int64))

@@ -54,7 +54,7 @@ def test_all_ways_to_label_give_one_transcript(y):
         (X, [0, 1], 3, "3 rows, but y"),
         (X, [0, 1, np.nan], 3, "label of row 2"),
         (X, [0, 1, 0.5], 3, "label of row 2"),
-        (X, ["a", np.nan, "b"], 3, "Row 1 has no label"),
+        (X, ["a", np.nan, "b"], 3, "label of row 1"),
         (X, np.eye(3), 3, "one label for each row"),
         (X * 3, [0, 1, 2], 3, "row 2 has norm 1.27"),
         (X * [1, np.nan], [0, 1, 2], 3, r"entry \[0, 1\] is nan"),

@@ -1,0 +1,95 @@
+"""`arena data`, and the options for reading a file, which `arena play` shares."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from arena.cli.options import Json, Radius
+from arena.cli.output import console, progress_bar, table, to_json
+
+if TYPE_CHECKING:
+    from arena.data.loading import Data
+
+_OPTIONS: dict[str, tuple[Any, str, str]] = {
+    "label": (str, "COLUMN", "The label: a name, a number from 1, first or last."),
+    "drop": (list[str], "COLUMN", "Leave out this column; repeatable."),
+    "keep": (list[str], "COLUMN", "Keep a column that looks like an id; repeatable."),
+    "text": (list[str], "COLUMN", "Give each value of this column a feature; repeatable."),
+    "missing": (str, "mean|zero|drop|error", "For missing numbers. Default: mean."),
+    "scale": (str, "standard|max|none", "For each feature. Default: standard, or max if sparse."),
+    "bias": (bool, "", "Add a constant feature. Default: yes, except for digits."),
+    "norm": (str, "each|largest|none", "How rows get into the unit ball. Default: each."),
+    "format": (str, "csv|libsvm|arff|vw|npz", "Default: from the content."),
+    "encoding": (str, "NAME", "Default: UTF-8, UTF-16 or Windows-1252."),
+    "delimiter": (str, "CHARACTER", "Of a table; or tab or space."),
+    "decimal": (str, ".|,", "The decimal mark."),
+    "header": (bool, "", "Whether the first row names the columns."),
+    "first_index": (int, "0|1", "Of a LIBSVM file's features."),
+}
+
+
+def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command those options. The ones that were used reach it as the dict `reading`."""
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in _OPTIONS}
+        command(**arguments, reading={name: value for name, value in given.items() if value is not None})
+
+    parameters = [each for each in inspect.signature(command).parameters.values() if each.name != "reading"]
+    for name, (kind, metavar, text) in _OPTIONS.items():
+        annotation: Any = Annotated[kind | None, Option(metavar=metavar or None, help=text)]
+        parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
+    return wrapper
+
+
+def describe(data: "Data", radius: float | None) -> dict[str, Any]:
+    warning = None if radius is None else data.radius_warning(radius)
+    return {
+        "rows": len(data.y),
+        "features": data.features,
+        "dim": data.X.shape[1],
+        "classes": len(data.label_names),
+        "counts": data.counts,
+        "choices": dict(data.choices),
+        "warnings": [warning] if warning else [],
+    }
+
+
+def print_description(source: str, found: dict[str, Any]) -> None:
+    out, counts = console(), [f"{name} ({count:,})" for name, count in found["counts"].items()]
+    out.print(
+        "{source}: {rows:,} rows, {features:,} features, {classes} classes; played in {dim:,} dimensions".format(
+            source=source, **found
+        ),
+        style="bold",
+    )
+    out.print("Classes, from 0: " + ", ".join(counts[:30]) + (", …" if len(counts) > 30 else "") + "\n")
+    rows = [("--" + name.replace("_", "-"), choice) for name, choice in found["choices"].items()]
+    out.print(table(("option", "how it was read"), rows))
+    for warning in found["warnings"]:
+        out.print(f"\nNote: {warning}", style="yellow")
+
+
+@with_reading_options
+def data(
+    file: Annotated[str, Argument(help="CSV, TSV, LIBSVM, ARFF, Vowpal Wabbit or .npz, also packed; or digits.")],
+    radius: Radius = 2.0,
+    as_json: Json = False,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Show how a data file is read."""
+    from arena import load_data
+
+    with progress_bar("Reading"):
+        found = describe(load_data(file, **reading), radius)
+    if as_json:
+        console().out(to_json(found))
+    else:
+        print_description(file, found)

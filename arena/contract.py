@@ -1,0 +1,270 @@
+"""`check`: does a player keep the contract? Each check plays games, and compares their transcripts."""
+
+from __future__ import annotations
+
+import dataclasses
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from arena.arrays import Floats, as_finite
+from arena.blame import blame
+from arena.engine.match import Match
+from arena.errors import ArenaError
+from arena.game import Game
+from arena.parameters import check_whole
+from arena.players import Adversary, Learner, Player
+from arena.registry import make, role_of, takes_data
+from arena.result import Result
+from arena.view import OutOfSight, View
+
+ROUNDS = 150
+LONG_ROUNDS, LONG_SECONDS = 100_000, 5.0
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    passed: bool
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    """True if every check passed, so a test can say `assert arena.check(MyPlayer())`."""
+
+    checks: tuple[Check, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        lines = (f"{'ok  ' if c.passed else 'FAIL'}  {c.name}" + (c.message and f": {c.message}") for c in self.checks)
+        return "\n".join(lines)
+
+
+class _Examiner(Adversary):
+    """Random examples that a matrix nearly separates. It may also put idle questions to the learner."""
+
+    sight, memory = "policy", 0
+
+    def __init__(self, questions: int = 0) -> None:
+        self.questions = questions
+
+    def start(self, game: Game, rng: np.random.Generator) -> None:
+        self.rng, (self.x, self.y) = rng, _rows(game)
+
+    def choose(self, view: View) -> tuple[Floats, int]:
+        for question in range(self.questions):
+            x = self.x[(view.t + question) % len(self.x)]
+            if not np.array_equal(view.policy(x), view.policy(x)):
+                raise ArenaError("asked twice about one x, the policy gave two answers.")
+        row = int(self.rng.random() * len(self.x))
+        return self.x[row], self.y[row]
+
+
+def _rows(game: Game) -> tuple[Floats, Any]:
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(40, game.dim))
+    scores = x @ rng.normal(size=(game.dim, game.classes)) + 0.3 * rng.normal(size=(40, game.classes))
+    return x / np.linalg.norm(x, axis=1, keepdims=True), scores.argmax(axis=1)
+
+
+class _Bench:
+    """One player, and the game that it first played."""
+
+    def __init__(self, player: Player, game: Game, seed: int) -> None:
+        self.player, self.game, self.seed = player, game, seed
+
+    def fresh(self) -> Any:
+        return make(Learner if isinstance(self.player, Learner) else Adversary, self.player)
+
+    def seat(self, player: Any, opponent: Any = None, game: Game | None = None, seed: int | None = None) -> Match:
+        """The player itself plays, not a copy."""
+        if isinstance(player, Learner):
+            pair = player, opponent or _Examiner()
+        else:
+            pair = opponent or make(Learner, "banditron:gamma=0.2"), player
+        seed = self.seed if seed is None else seed
+        return Match(*pair, game or self.game, seed, record=game is None, regret=False, convex=None)
+
+    def play(self, player: Any, opponent: Any = None, seed: int | None = None) -> Result:
+        match = self.seat(player, opponent, seed=seed)
+        while match.rounds < ROUNDS:
+            match.advance(min(match.chunk, ROUNDS - match.rounds))
+        return match.result()
+
+    def expect_same(self, result: Result, mistake: str) -> None:
+        theirs, ours = vars(result.transcript), vars(self.first.transcript)
+        rounds = [np.argwhere(theirs[name] != ours[name])[:1, 0] for name in ours]
+        if len(differing := np.concatenate(rounds)):
+            raise ArenaError(f"the game changed from round {differing.min()}. {mistake}")
+
+    def valid_output(self) -> None:
+        self.first = self.play(self.fresh())
+
+    def same_seed(self) -> None:
+        self.expect_same(
+            self.play(self.fresh()),
+            "Draw only from the rng that start is given, not from np.random, random or the clock, and keep no "
+            "state in the class or in globals.",
+        )
+
+    def clean_start(self) -> None:
+        player = self.fresh()
+        self.play(player, seed=self.seed + 1)
+        self.expect_same(self.play(player), "Something survives from an earlier game. Reset it in start, not __init__.")
+
+    def pickling(self) -> None:
+        try:
+            player = cloudpickle.loads(cloudpickle.dumps(self.player))
+        except Exception as error:
+            raise ArenaError(
+                f"{error}. Build solvers, files and locks in start, not in __init__ or a global."
+            ) from None
+        self.expect_same(self.play(player), "Pickling loses part of its state, so it would play otherwise on a worker.")
+
+    def pure_policy(self) -> None:
+        mend = "policy has a side effect, or flips a coin. Change state only in update."
+        try:
+            result = self.play(self.fresh(), _Examiner(questions=2))
+        except ArenaError as error:
+            raise ArenaError(f"{mend} {error}") from None
+        self.expect_same(result, mend)
+
+    def declared_coins(self) -> None:
+        learner, rng = self.fresh(), np.random.default_rng(self.seed)
+        before, start = cloudpickle.dumps(rng), learner.start
+        learner.start = lambda game, _: start(game, rng)
+        self.play(learner)
+        if not learner.flips_coins and cloudpickle.dumps(rng) != before:
+            raise ArenaError("it draws from its rng. Declare flips_coins = True, or exact checks on it will be wrong.")
+
+    def snapshots(self) -> None:
+        learner = self.fresh()
+        match = self.seat(learner)
+        saved = learner.snapshot()
+        self.play(learner, seed=self.seed + 1)
+        learner.restore(saved)
+        for _ in range(ROUNDS):
+            match.advance(1)
+        self.expect_same(match.result(), "restore does not bring back all its state. Define snapshot and restore.")
+
+    def declared_sight(self) -> None:
+        """Looking too far through the view fails in valid output. This finds an oblivious one that looks round it."""
+        if self.player.sight == "none":  # type: ignore[attr-defined]
+            theirs, ours = (
+                self.play(self.fresh(), make(Learner, "banditron:gamma=0.5")).transcript,
+                self.first.transcript,
+            )
+            assert theirs
+            assert ours
+            if not (np.array_equal(theirs.x, ours.x) and np.array_equal(theirs.labels, ours.labels)):
+                raise ArenaError('it declares sight = "none", but plays otherwise against another learner.')
+
+    def with_memory(self, memory: int | None) -> Result:
+        adversary = self.fresh()
+        start = adversary.start
+
+        def start_then_widen(game: Game, rng: np.random.Generator) -> None:
+            start(game, rng)
+            adversary.memory = memory
+
+        adversary.start = start_then_widen
+        return self.play(adversary)
+
+    def declared_memory(self) -> None:
+        """Using all of view.past as a window is fine. Asking for a fixed longer stretch than it holds is not."""
+        memory = self.first.adversary.memory
+        if memory is None or self.first.adversary.sight == "none" or memory + 60 > ROUNDS:
+            return
+        whole, longer = (vars(self.with_memory(each).transcript) for each in (None, memory + 50))
+        if all(np.array_equal(whole[name], longer[name]) for name in whole):
+            self.expect_same(self.with_memory(None), f"It reads further back than its memory of {memory}. Raise that.")
+
+    def fixed_comparator(self) -> None:
+        before, after = self.first.comparator, self.first.adversary.comparator
+        if not np.array_equal(np.asarray(before), np.asarray(after)):
+            raise ArenaError("it changed during play. A comparator is fixed in start; call anything else otherwise.")
+        if before is not None and np.linalg.norm(before) > self.game.radius * (1 + 1e-6):
+            raise ArenaError(f"its norm is {np.linalg.norm(before):.4g}. Scale it into the ball of game.radius.")
+
+    def long_run(self) -> str:
+        player = self.fresh()
+        match = self.seat(player, game=dataclasses.replace(self.game, horizon=LONG_ROUNDS))
+        stop = time.monotonic() + LONG_SECONDS
+        try:
+            while match.rounds < LONG_ROUNDS and time.monotonic() < stop:
+                match.advance(min(match.chunk, 100, LONG_ROUNDS - match.rounds))
+            if isinstance(player, Learner) and player.weights is not None:
+                as_finite(player.weights, "its weights", (self.game.classes, self.game.dim))
+        except ArenaError as error:
+            raise ArenaError(f"{error}\nIf a number overflowed: keep logarithms, and subtract the maximum.") from None
+        return f"{match.rounds:,} rounds"
+
+    def diagnose(self, error: ArenaError) -> str:
+        """Which check a failure of the first game belongs to."""
+        if isinstance(error.__cause__, OutOfSight):
+            return "declared sight"
+        if "its comparator" in str(error):
+            return "fixed comparator"
+        if isinstance(self.player, Adversary) and isinstance(error.__cause__, IndexError):
+            try:
+                self.with_memory(None)
+            except ArenaError:
+                return "valid output"
+            error.args = (f"It reads further back than its declared memory. {error}",)
+            return "declared memory"
+        return "valid output"
+
+    def run(self) -> Iterator[Check]:
+        own: list[Callable[[], Any]] = [self.declared_sight, self.declared_memory, self.fixed_comparator]
+        if isinstance(self.player, Learner):
+            own = [self.pure_policy, self.declared_coins, self.snapshots]
+        for step in self.valid_output, self.same_seed, self.clean_start, *own, self.pickling, self.long_run:
+            name = step.__name__.replace("_", " ")
+            try:
+                yield Check(name, True, step() or "")
+            except ArenaError as error:
+                name = self.diagnose(error) if step == self.valid_output else name
+                yield Check(name, False, str(error))
+                if step in (self.valid_output, self.same_seed):
+                    return  # the other checks would only repeat it
+            except Exception as error:
+                yield Check(name, False, str(blame("it failed", error)))
+
+
+def check(
+    player: Learner | Adversary | str,
+    *,
+    classes: int | None = None,
+    dim: int | None = None,
+    radius: float = 2.0,
+    seed: int = 0,
+) -> Report:
+    """Test a learner or an adversary against the contract, by default in games of 3 classes and dim 2.
+
+    >>> report = check("perceptron")
+    >>> report.passed, [each.name for each in report.checks][:3]
+    (True, ['valid output', 'same seed', 'clean start'])
+    """
+    role, seed = role_of(player), check_whole("seed", seed, 0)
+    game = Game(3 if classes is None else classes, 2 if dim is None else dim, ROUNDS, radius)
+    if isinstance(player, str):
+        player = make(role, player, **(dict(zip("Xy", _rows(game), strict=True)) if takes_data(role, player) else {}))
+    if isinstance(player, Learner):
+        game = dataclasses.replace(game, feedback="full" if player.feedback == "full" else "bandit")
+    elif player.shape:
+        game = dataclasses.replace(game, classes=classes or player.shape[0], dim=dim or player.shape[1])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RuntimeWarning)  # an overflow is judged by what comes of it
+        return Report(tuple(_Bench(player, game, seed).run()))

@@ -1,0 +1,54 @@
+"""From the labels that people use to the classes 0…K−1."""
+
+from collections.abc import Iterable
+from decimal import Decimal, InvalidOperation
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arena.arrays import Ints
+from arena.errors import ArenaError
+
+
+def _whole(label: str) -> int | None:
+    try:
+        number = Decimal(label)
+    except InvalidOperation:
+        return None
+    return int(number) if number.is_finite() and number.adjusted() < 30 and number == int(number) else None
+
+
+def numbered(labels: Iterable[str]) -> tuple[Ints, tuple[str, ...]]:
+    """Each label's place in sorted order, and the sorted names. Whole numbers sort as such: +1 is 1, and 2 < 10."""
+    given = list(labels)
+    numbers = {label: _whole(label) for label in set(given)}
+    numeric = None not in numbers.values()
+    keys = {label: (number or 0, "") if numeric else (0, label) for label, number in numbers.items()}
+    places = {key: place for place, key in enumerate(sorted(set(keys.values())))}
+    return np.array([places[keys[label]] for label in given], np.int64), tuple(name or str(n) for n, name in places)
+
+
+def to_classes(labels: ArrayLike, classes: int) -> Ints:
+    """Whole numbers in 0…K−1 stay, and those in 1…K move down by one. Other labels go in sorted order."""
+    given = np.asarray(labels, dtype=None if isinstance(labels, np.ndarray) else object)
+    if given.ndim != 1:
+        raise ArenaError(f"y must be one label for each row, but its shape is {given.shape}.")
+    texts = []
+    for row, label in enumerate(given.tolist()):
+        if not isinstance(label, str | bytes) and (
+            str(label) in ("None", "<NA>") or (isinstance(label, float | np.floating) and not label.is_integer())
+        ):
+            raise ArenaError(f"The label of row {row} is {label}. Labels are whole numbers or names.")
+        texts.append(str(int(label) if isinstance(label, bool | np.bool_) else label))
+    index, names = numbered(texts)
+    numbers = [number for number in map(_whole, names) if number is not None]
+    numeric = len(numbers) == len(names)
+    for first in (0, 1) if numeric else ():
+        if first <= numbers[0] and numbers[-1] < first + classes:
+            return np.array([number - first for number in numbers], np.int64)[index]
+    if len(names) > classes or (numeric and len(names) < classes):
+        raise ArenaError(
+            f"The data has {len(names)} labels ({', '.join(names[:12])}), but the game has {classes} classes. "
+            f"Set classes={len(names)}, or number the labels from 0 to {classes - 1}."
+        )
+    return index

@@ -1,0 +1,186 @@
+"""`load_data`: from a file to rows that can be played, with a record of every choice made on the way."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from arena.arrays import Ints
+from arena.data import scaling, unpacking
+from arena.data.formats import read_libsvm, read_npz, read_vw
+from arena.data.labels import numbered
+from arena.data.raw import MOST_CLASSES, MOST_FEATURES, Options, Raw, too_many_features
+from arena.errors import ArenaError, unknown
+from arena.game import Game
+from arena.parameters import POSITIVE, check_number, parameters_of
+
+_ONLY_FOR = {
+    "delimiter": ["csv"],
+    "decimal": ["csv"],
+    "header": ["csv"],
+    "label": ["csv", "arff", "npz"],
+    "drop": ["csv", "arff"],
+    "keep": ["csv", "arff"],
+    "text": ["csv", "arff"],
+    "first_index": ["libsvm"],
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Rows `X`, dense or sparse, and classes `y` that index `label_names`.
+
+    `features` counts the file's own, before text is encoded and a bias added. `choices` says how the file was
+    read, under the names of the options that would change it.
+    """
+
+    X: Any
+    y: Ints
+    label_names: tuple[str, ...]
+    features: int
+    choices: dict[str, str]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return dict(zip(self.label_names, np.bincount(self.y).tolist(), strict=True))
+
+    def game(self, horizon: int | None = None, **rules: Any) -> Game:
+        """A game of this data's shape: one pass, unless a horizon is given."""
+        return Game(len(self.label_names), self.X.shape[1], len(self.y) if horizon is None else horizon, **rules)
+
+    def radius_warning(self, radius: float) -> str | None:
+        """A warning if ten times the radius is sure to lower the best hinge loss by more than 0.1 a row."""
+        from arena.comparators.convex import TooWide, least_loss
+        from arena.examples import Examples
+        from arena.losses import Hinge
+
+        examples, rows = Examples(self.X, self.y, len(self.label_names)).merged, len(self.y)
+        losses = []
+        for each in check_number("radius", radius, POSITIVE), 10 * radius:
+            try:
+                losses.append(least_loss(examples, Hinge(), each, "frobenius", 0.03 * rows))
+            except TooWide as error:
+                losses.append(error.bracket)
+        here, there = losses[0].lower / rows, losses[1].upper / rows
+        # Where even the larger ball fits nothing, any gain at all shows that the ball is what binds.
+        if here - there < (0.1 if there < 0.8 else 0.01):
+            return None
+        return (
+            f"The radius {radius:g} is too small for the comparator to fit this data: its hinge loss is at least "
+            f"{here:.2f} a row, against at most {there:.2f} at --radius {10 * radius:g}. "
+            "That lowers the surrogate regret."
+        )
+
+
+def _digits() -> Raw:
+    from sklearn.datasets import load_digits
+
+    X, y = load_digits(return_X_y=True)
+    return Raw(sparse.csr_array(X), list(map(str, y)), None, X.shape[1], {"format": "built in"})
+
+
+def _read(path: Path, options: Options) -> Raw:
+    content = unpacking.read_bytes(path)
+    if options.format == "npz" or (options.format is None and content.startswith(b"PK\x03\x04")):
+        _check_options(options, "npz")
+        found = read_npz(content, options)
+        return dataclasses.replace(found, choices={"format": "npz"} | found.choices)
+    text, encoding = unpacking.decode(content, options.encoding)
+    if all(line.lstrip()[:1] in ("", "#") for line in text.split("\n", 10_000)):
+        raise ArenaError("it is empty.")
+    kind = options.format or unpacking.guess_format(text)
+    _check_options(options, kind)
+    if kind == "csv":
+        from arena.data.delimited import read_delimited as read
+    elif kind == "arff":
+        from arena.data.weka import read_arff as read
+    else:
+        read = read_libsvm if kind == "libsvm" else read_vw
+    found = read(text, options)
+    return dataclasses.replace(found, choices={"format": kind, "encoding": encoding} | found.choices)
+
+
+def _check_options(options: Options, kind: str) -> None:
+    for name, kinds in _ONLY_FOR.items():
+        if kind not in kinds and getattr(options, name) not in (None, ()):
+            raise ArenaError(f"it is read as {kind}, on which --{name.replace('_', '-')} has no bearing.")
+
+
+def _complete(found: Raw, missing: str) -> tuple[Any, list[str], str]:
+    """The rows and labels with nothing missing, and what was done about it."""
+    X, labels = found.X, np.array(found.labels, dtype=object)
+    X.sum_duplicates()
+    row_of = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
+    holes, unlabelled = np.isnan(X.data), np.flatnonzero((labels == "") | (labels == "nan"))
+    for rows, what in (
+        (row_of[np.isinf(X.data)], "it has an infinite value."),
+        (unlabelled if missing != "drop" else [], "it has no label. To leave out such rows, give --missing drop."),
+        (row_of[holes] if missing == "error" else [], "it has a missing cell."),
+    ):
+        if len(rows):
+            raise ArenaError(f"{f'line {found.lines[rows[0]]}' if found.lines else f'row {rows[0]}'}: {what}")
+    done = "none"
+    if missing == "drop":
+        kept = np.setdiff1d(np.arange(len(labels)), [*row_of[holes], *unlabelled])
+        X, labels, done = X[kept], labels[kept], f"{len(labels) - len(kept):,} rows dropped"
+    elif holes.any():
+        X.data[holes] = 0
+        if missing == "mean":
+            known = X.shape[0] - np.bincount(X.indices[holes], minlength=X.shape[1])
+            X.data[holes] = (X.sum(axis=0) / np.maximum(known, 1))[X.indices[holes]]
+        done = f"{holes.sum():,} numbers filled in with " + ("their column's mean" if missing == "mean" else "0")
+    X.eliminate_zeros()
+    return X, labels.tolist(), done
+
+
+def _load(source: str | os.PathLike[str], options: Options) -> Data:
+    built_in = source == "digits"
+    if built_in:
+        _check_options(options, "the built-in data set")
+    found = _digits() if built_in else _read(Path(source).expanduser(), options)
+    if not found.X.shape[1]:
+        raise ArenaError("it has no features.")
+    if found.X.shape[1] > MOST_FEATURES:
+        raise ArenaError(too_many_features(found.X.shape[1]))
+    X, labels, missing = _complete(found, options.missing)
+    y, names = numbered(labels)
+    if not 2 <= len(names) <= MOST_CLASSES:
+        raise ArenaError(f"its {len(y):,} rows have {len(names):,} different labels; 2 to {MOST_CLASSES:,} are needed.")
+    scale = options.scale or ("none" if built_in else scaling.default_scale(X))
+    bias = not built_in if options.bias is None else options.bias
+    choices = found.choices | {
+        "missing": missing,
+        "scale": scaling.SCALES[scale],
+        "bias": "a constant feature is added" if bias else "none",
+        "norm": scaling.NORMS[options.norm],
+    }
+    return Data(scaling.scaled(X, scale, bias, options.norm), y, names, found.features, choices)
+
+
+def load_data(source: str | os.PathLike[str], **options: Any) -> Data:
+    """Read a CSV, TSV, LIBSVM, ARFF, Vowpal Wabbit or .npz file, plain or packed with gzip or bzip2; or "digits".
+
+    The options are those of `arena data`, such as `label="species"` or `drop=["year"]`.
+
+    >>> data = load_data("digits")
+    >>> data.X.shape, data.counts["7"]
+    ((1797, 64), 179)
+    """
+    for name, value in options.items():
+        if name not in parameters_of(Options):
+            raise unknown("option of load_data", name, parameters_of(Options))
+        if name in ("drop", "keep", "text"):
+            options[name] = (value,) if isinstance(value, str | int) else tuple(value or ())
+    chosen = Options(**options)
+    if source != "digits" and not Path(source).expanduser().exists():
+        raise ArenaError(f"There is no file {os.fspath(source)!r}. The one built-in data set is digits.")
+    try:
+        return _load(source, chosen)
+    except ArenaError as error:
+        raise ArenaError(f"{os.fspath(source)}: {error}") from None

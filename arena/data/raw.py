@@ -1,0 +1,57 @@
+"""What every reader is told, and what it gives."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from arena.errors import ArenaError
+from arena.parameters import Parametrised
+
+MOST_BYTES = 2**31  # once unpacked
+MOST_FEATURES = 2**24
+MOST_CLASSES = 10_000
+MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null"})
+
+
+@dataclass(frozen=True)
+class Options(Parametrised):
+    """None leaves a choice to the reader, which says what it chose. A column is its name, or its number from 1."""
+
+    format: Literal["csv", "libsvm", "arff", "vw", "npz"] | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: Literal[".", ","] | None = None
+    header: bool | None = None
+    label: str | int | None = None
+    drop: Sequence[str | int] = ()
+    keep: Sequence[str | int] = ()
+    text: Sequence[str | int] = ()
+    first_index: int | None = None
+    missing: Literal["mean", "zero", "drop", "error"] = "mean"
+    scale: Literal["standard", "max", "none"] | None = None
+    bias: bool | None = None
+    norm: Literal["each", "largest", "none"] = "each"
+
+
+@dataclass(frozen=True, eq=False)
+class Raw:
+    """`X` is CSR, with NaN for a missing cell, and a missing label is "".
+
+    `lines` has each row's line in the file, if it has lines. `features` is counted before text is encoded.
+    """
+
+    X: Any
+    labels: Sequence[str]
+    lines: Sequence[int] | None
+    features: int
+    choices: dict[str, str] = field(default_factory=dict)
+
+
+def broken(line: int, what: str) -> ArenaError:
+    return ArenaError(f"line {line}: {what}")
+
+
+def too_many_features(count: int) -> str:
+    return f"that makes {count:,} features, and the limit is {MOST_FEATURES:,}. Renumber or hash them."

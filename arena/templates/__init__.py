@@ -1,0 +1,1 @@
+"""The files that `arena new` copies, with Template and FILE.py replaced."""
