@@ -57,7 +57,7 @@ def _installed(role: type, name: str) -> Any:
     _refuse_if_hidden(point.module.partition(".")[0])
     try:
         return point.load()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise blame(f"The {kind} {name} ({point.value}) cannot be loaded", error) from error
 
 

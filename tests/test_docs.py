@@ -3,6 +3,8 @@ import sys
 import types
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
 
 ROOT = Path(__file__).parents[1]
@@ -27,3 +29,14 @@ def test_each_example_runs_alone_and_prints(name, capsys, monkeypatch, tmp_path)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_tutorials_commands_run_in_order(cli):
+    commands = re.findall(r"^arena (.*)$", (ROOT / "docs" / "first-adversary.md").read_text("utf-8"), re.MULTILINE)
+    assert [cli(*command.split())[0] for command in commands] == [0] * 6
+
+
+def test_the_notebook_runs():
+    notebook = nbformat.read(ROOT / "examples" / "first_adversary.ipynb", as_version=4)
+    nbclient.NotebookClient(notebook, timeout=300).execute()
+    assert int(notebook.cells[-1].outputs[-1].data["text/plain"]) > 600_000

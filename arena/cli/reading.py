@@ -57,7 +57,7 @@ def describe(data: "Data", radius: float | None) -> dict[str, Any]:
         "classes": len(data.label_names),
         "counts": data.counts,
         "choices": dict(data.choices),
-        "warnings": [warning] if warning else [],
+        "warnings": [*data.warnings, *([warning] if warning else [])],
     }
 
 

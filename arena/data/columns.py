@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from arena.data.numbers import to_numbers
-from arena.data.raw import MISSING, Options, Raw, broken
+from arena.data.raw import MISSING, Options, Raw, broken, look_alikes
 from arena.errors import ArenaError, unknown
 
 LABEL_NAMES = frozenset({"label", "labels", "class", "target"})
@@ -149,7 +149,9 @@ def from_table(cells: Any, names: Sequence[str] | None, options: Options, mark: 
     if blank := sum(int((column.cells == "").sum()) for column in features if column.numbers is None):
         choices["text"] += f"; {blank:,} missing cells count as none of the values"
     X = sparse.hstack([_encode(column, columns.index(column) in text) for column in features], format="csr")
+    texts = (column for column in features if column.numbers is None)
+    warnings = tuple(warning for column in texts for warning in look_alikes(column.title, column.cells.unique()))
     labels = label.cells
     if label.numbers is not None and label.numbers[labels != ""].notna().all():
         labels = label.numbers.map(repr).mask(labels == "", "")
-    return Raw(X, labels.tolist(), cells.index.tolist(), len(features), choices)
+    return Raw(X, labels.tolist(), cells.index.tolist(), len(features), choices, warnings)

@@ -6,6 +6,7 @@ The csv module splits the rows, because pandas neither gives their line numbers 
 from __future__ import annotations
 
 import collections
+import contextlib
 import csv
 import io
 import itertools
@@ -29,6 +30,8 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
     reader, line = csv.reader(padless, delimiter=delimiter, skipinitialspace=True), 1
     try:
         for cells in reader:
+            if cells and cells[-1].endswith("\n") and text.endswith(cells[-1][-20:]):
+                raise csv.Error("a cell runs to the end of the file")
             if any(stripped := [cell.strip() for cell in cells]):
                 yield line, stripped
             line = reader.line_num + 1
@@ -45,10 +48,9 @@ def _guess_delimiter(text: str) -> str:
     """The one that gives rows of one width; of several, the one that gives the most numbers."""
 
     def merit(delimiter: str) -> tuple[bool, bool, float]:
-        try:
-            rows = list(itertools.islice(_rows(text[:1_000_000], delimiter), 200))
-        except ArenaError:
-            return False, False, 0
+        rows: list[Row] = []
+        with contextlib.suppress(ArenaError):  # the rows before a broken one are enough to judge by
+            rows.extend(itertools.islice(_rows(text[:1_000_000], delimiter), 200))
         width = _usual_width(rows)
         even = [cells for _, cells in rows if len(cells) == width > 1]
         numbers = sum(is_number(cell) for cells in even for cell in cells[:100])
@@ -59,14 +61,13 @@ def _guess_delimiter(text: str) -> str:
 
 
 def _is_title(cells: list[str], width: int) -> bool:
+    """A comment, or a row that does not fill the table and is not made of numbers, as a broken first row would be."""
     filled = [cell for cell in cells if cell]
-    if cells[0].startswith("#") and len(cells) != width:
+    if cells[0].startswith("# ") and len(cells[0]) > 2:
         return True
-    return (
-        not is_number(cells[0])
-        and (len(cells) != width or len(filled) < min(3, width - 1, width // 2 + 1))
-        and (sum(map(is_number, filled)) <= (len(filled) == 2))
-    )
+    if len(cells) == width and len(filled) >= min(3, width - 1, width // 2 + 1):
+        return False
+    return len(cells) == 1 or (not is_number(cells[0]) and sum(map(is_number, filled)) <= (len(filled) == 2))
 
 
 def _is_header(rows: list[Row]) -> bool:

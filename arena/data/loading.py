@@ -15,7 +15,7 @@ from arena.arrays import Ints
 from arena.data import scaling, unpacking
 from arena.data.formats import read_libsvm, read_npz, read_vw
 from arena.data.labels import numbered
-from arena.data.raw import MOST_CLASSES, MOST_FEATURES, Options, Raw, too_many_features
+from arena.data.raw import MOST_CLASSES, MOST_FEATURES, Options, Raw, look_alikes, too_many_features
 from arena.errors import ArenaError, unknown
 from arena.game import Game
 from arena.parameters import POSITIVE, check_number, parameters_of
@@ -45,6 +45,7 @@ class Data:
     label_names: tuple[str, ...]
     features: int
     choices: dict[str, str]
+    warnings: tuple[str, ...]
 
     @property
     def counts(self) -> dict[str, int]:
@@ -160,7 +161,8 @@ def _load(source: str | os.PathLike[str], options: Options) -> Data:
         "bias": "a constant feature is added" if bias else "none",
         "norm": scaling.NORMS[options.norm],
     }
-    return Data(scaling.scaled(X, scale, bias, options.norm), y, names, found.features, choices)
+    warnings = (*found.warnings, *look_alikes("the labels", names))
+    return Data(scaling.scaled(X, scale, bias, options.norm), y, names, found.features, choices, warnings)
 
 
 def load_data(source: str | os.PathLike[str], **options: Any) -> Data:

@@ -15,7 +15,7 @@ _DECIMAL = {
     for mark, group in (".,", ",.")
 }
 _NUMBER = re.compile(f"{_DECIMAL['.']}|{_DECIMAL[',']}|[-+]?inf(?:inity)?", re.IGNORECASE)
-_PLAIN = str.maketrans({"\u2212": "-", "\u00a0": " ", "\u202f": " ", "\u2019": "'"})
+_PLAIN = str.maketrans({"\u2212": "-", "\u202f": " ", "\u2019": "'"})
 
 
 def is_number(cell: str) -> bool:

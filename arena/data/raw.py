@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -47,6 +48,20 @@ class Raw:
     lines: Sequence[int] | None
     features: int
     choices: dict[str, str] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+
+
+def look_alikes(where: str, values: Iterable[str]) -> Iterator[str]:
+    """A warning if two values differ only in case or a last full stop. They stay apart: a and A may be classes."""
+    seen: dict[str, str] = {}
+    for value in values:
+        if (
+            (twin := seen.setdefault(unicodedata.normalize("NFKC", value).casefold().rstrip("."), value)) != value
+            and value
+            and twin
+        ):
+            yield f"In {where}, {twin!r} and {value!r} count as different values."
+            return
 
 
 def broken(line: int, what: str) -> ArenaError:

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import re
+import unicodedata
 import zlib
 from pathlib import Path
 from typing import Any
@@ -44,7 +45,9 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     if match is None or "\0" in str(match):
         kinds = encoding or "UTF-8, UTF-16 or Windows-1252"
         raise ArenaError(f"it is not {kinds} text. Give its --encoding, or save it as CSV.")
-    return re.sub(r"\r+\n?", "\n", str(match).removeprefix("\ufeff")), match.encoding
+    return unicodedata.normalize(
+        "NFC", re.sub(r"\r+\n?", "\n", str(match).replace("\ufeff", "").replace("\u00a0", " "))
+    ), match.encoding
 
 
 def guess_format(text: str) -> str:

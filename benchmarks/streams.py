@@ -1,0 +1,55 @@
+"""Errors on the standard streams, and the memory that a large sparse file takes.
+
+python benchmarks/streams.py
+"""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import adversaries
+import arena
+
+
+def report(stream, learner, adversary, game, seeds):
+    errors = [arena.play(learner, adversary, game, seed=seed, regret=False).mistakes / game.horizon for seed in seeds]
+    print(f"{stream}, {learner}: {np.mean(errors):.4f} ± {np.std(errors, ddof=1) / math.sqrt(len(errors)):.4f}")
+
+
+def text_set(path, rows=20_000, words=60_000, classes=20):
+    """Documents of about 100 words: most by Zipf's law, and some from their class's own share of the words."""
+    rng, frequency = np.random.default_rng(0), np.cumsum(1 / np.arange(1, words + 1))
+    with path.open("w") as file:
+        for label in rng.integers(classes, size=rows):
+            common = np.searchsorted(frequency, rng.random(100) * frequency[-1])
+            own = label + classes * rng.integers(words // classes, size=20)
+            found, counts = np.unique([*common, *own], return_counts=True)
+            print(label, *(f"{word + 1}:{count}" for word, count in zip(found, counts, strict=True)), file=file)
+
+
+def peak(*arguments):
+    began = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-m", "arena", "play", *arguments, "--json"], stdout=subprocess.PIPE) as run:
+        played = json.load(run.stdout)
+        usage = os.wait4(run.pid, 0)[2]
+    print(f"sparse, {played['learner']}: {usage.ru_maxrss / 1e3:.0f} MB, {time.perf_counter() - began:.0f} s")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        text_set(file := Path(folder) / "text.svm")
+        for learner in ["banditron"], ["gaptron"], ["perceptron", "--feedback", "full"]:
+            peak(*learner, "--data", str(file))
+
+    digits = arena.load_data("digits")
+    report("digits", "banditron:gamma=0.1", adversaries.Replay(digits.X, digits.y), digits.game(100_000), range(10))
+    for stream in "syn_sep", "syn_non_sep":
+        for learner, feedback in ("perceptron", "full"), ("banditron:gamma=0.014", "bandit"):
+            report(stream, learner, stream, arena.Game(9, 400, 10**6, x_norm=7.5, feedback=feedback), range(5))
