@@ -43,7 +43,7 @@ class Inferred(Adversary):
     """Infers a matrix from the learner's recent distributions, and shows separable examples that it gets wrong.
 
     It sees only the past, so it works on any learner, a black box included. Every `refit` rounds it fits a
-    softmax regression to the last `window` examples and distributions, with a `ridge` penalty. It then plays
+    softmax regression to the last `window` examples and distributions, with a `ridge` penalty. Until the next fit it plays
     in turn the examples of greatest hinge loss for that fit's worst `pairs` of true and rival label, as
     `MaxLoss` finds them. Its `comparator`, fixed before play, gives them all a margin of 1.
 
@@ -54,9 +54,9 @@ class Inferred(Adversary):
     """
 
     window: Annotated[int, Range(1, 10_000)] = 20
-    refit: Annotated[int, Range(1)] = 5
-    pairs: Annotated[int, Range(1)] = 5
-    ridge: Annotated[float, POSITIVE] = 0.1
+    refit: Annotated[int, Range(1)] = 3
+    pairs: Annotated[int, Range(1)] = 3
+    ridge: Annotated[float, POSITIVE] = 0.01
 
     sight = "past"
 

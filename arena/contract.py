@@ -205,8 +205,8 @@ class _Bench:
         try:
             while match.rounds < LONG_ROUNDS and time.monotonic() < stop:
                 match.advance(min(match.chunk, 100, LONG_ROUNDS - match.rounds))
-            if isinstance(player, Learner) and player.weights is not None:
-                as_finite(player.weights, "its weights", (self.game.classes, self.game.dim))
+            if isinstance(player, Learner) and isinstance(player.weights, np.ndarray):
+                as_finite(player.weights, "its weights")
         except ArenaError as error:
             raise ArenaError(f"{error}\nIf a number overflowed: keep logarithms, and subtract the maximum.") from None
         return f"{match.rounds:,} rounds"

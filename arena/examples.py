@@ -28,7 +28,8 @@ class Examples:
         else:
             shown, labels = np.nonzero(self.labels_or_counts)
             times = self.labels_or_counts[shown, labels]
-        rows = self.x[shown]
+        every_row = isinstance(shown, slice) or np.array_equal(shown, np.arange(self.x.shape[0]))
+        rows = self.x if every_row else self.x[shown]
         firsts: dict[bytes, int] = {}
         twin = np.array([firsts.setdefault(key, i) for i, key in enumerate(row_keys(rows))], np.int64)
         first = np.array(list(firsts.values()), np.int64)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -112,9 +113,12 @@ class Result:
             raise TooWide(error.bracket.subtracted_from(paid), tolerance) from None
 
     def _candidates(self) -> list[Floats]:
-        shape = self.game.classes, self.game.dim
-        matrices = [np.asarray(matrix) for matrix in (self.comparator, self.learner.weights) if matrix is not None]
-        return [matrix for matrix in matrices if matrix.shape == shape and np.isfinite(matrix).all()]
+        """Matrices that may classify well. A learner may well mean something else by its `weights`."""
+        found = []
+        for matrix in self.comparator, self.learner.weights:
+            with contextlib.suppress(ArenaError):
+                found.append(as_finite(matrix, "A candidate", (self.game.classes, self.game.dim)))
+        return found
 
     def _own_convex_loss(self, asked: Loss | str | None) -> tuple[Loss, float]:
         if self._convex is None:

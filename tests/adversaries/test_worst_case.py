@@ -5,7 +5,7 @@ import pickle
 import cvxpy as cp
 import numpy as np
 import pytest
-from helpers import Calls, Uniform, hinge, rounds_of
+from helpers import Calls, Says, Uniform, hinge, rounds_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import optimize, special, stats
@@ -139,7 +139,7 @@ def test_version_space_makes_the_perceptron_meet_its_bound(radius, dim):
 
 def test_version_space_gives_the_least_likely_label_that_fits():
     game = arena.Game(3, 3, 30, 3)
-    result = arena.play("gaptron", "version_space", game, record=True)
+    result = arena.play(Says([0.2, 0.3, 0.5]), "version_space", game, record=True)
     seen = result.transcript
 
     def least_norm(rows, labels):

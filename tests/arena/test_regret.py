@@ -194,3 +194,9 @@ def test_a_game_that_failed_at_once_has_no_regret(kind):
     with pytest.raises(arena.ArenaError) as caught:
         arena.play(arena.Learner(), Random(), arena.Game(3, 2, 10))
     assert caught.value.result.regret(kind) == arena.Bracket(0, 0)
+
+
+def test_weights_that_are_no_matrix_do_not_break_the_zero_one_regret():
+    learner = Uniform()
+    learner.weights = [[1.0], [2.0, 3.0]]
+    assert arena.play(learner, "two_front:q=0", arena.Game(3, 2, 9)).regret("zero_one").lower == pytest.approx(6)
