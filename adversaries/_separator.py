@@ -36,17 +36,30 @@ def _spread(count: int, dim: int, rng: np.random.Generator) -> Floats:
     return turned / np.linalg.norm(turned, axis=1, keepdims=True)  # type: ignore[no-any-return]
 
 
-def draw_separator(game: Game, rng: np.random.Generator) -> Separator:
-    """Rows of equal length, spread evenly and turned at random, on the boundary of the game's ball."""
+def _stretched(directions: Floats, factor: float, game: Game) -> tuple[Separator, float]:
+    """The separator stretched along the difference of its first two rows, and its centres' least margin."""
+    axis = (directions[0] - directions[1]) / np.linalg.norm(directions[0] - directions[1])
+    along = np.outer(directions @ axis, axis)
+    matrix, centres = directions + (factor - 1) * along, directions + (1 / factor - 1) * along
+    matrix *= game.radius * (1 - 1e-15) / np.linalg.norm(matrix)
+    centres *= game.x_norm * (1 - 1e-15) / np.linalg.norm(centres, axis=1, keepdims=True)
+    return Separator(matrix, centres), float(margins(centres @ matrix.T, np.arange(game.classes)).min())
+
+
+def draw_separator(game: Game, rng: np.random.Generator, lopsided: bool = False) -> Separator:
+    """Rows of equal length, spread evenly and turned at random, on the boundary of the game's ball.
+
+    A `lopsided` one spends more of its norm on classes 0 and 1, as far as every class keeps an example. Margin 1
+    then allows examples nearer to their boundary, which an attack can use.
+    """
     if game.dim == 1 and game.classes > 2:
         raise ArenaError("in one dimension a matrix can give a margin to only two classes. Raise dim.")
     directions = _spread(game.classes, game.dim, rng)
-    matrix = directions * (game.radius * (1 - 1e-15) / np.linalg.norm(directions))
-    centres = directions * (game.x_norm * (1 - 1e-15))
-    room = float(margins(centres @ matrix.T, np.arange(game.classes)).min())
-    if room < 1 + 1e-6:
-        raise ArenaError(
-            f"at radius {game.radius:g} it has no example of margin 1 for each of the {game.classes} classes; "
-            f"its best margin is {room:.4g}. Raise the radius to {game.radius / room * 1.001:.4g} or more."
-        )
-    return Separator(matrix, centres)
+    for factor in (4, 2, 1) if lopsided else (1,):
+        separator, room = _stretched(directions, factor, game)
+        if room >= (1 + 1e-6 if factor == 1 else 1.2):
+            return separator
+    raise ArenaError(
+        f"at radius {game.radius:g} it has no example of margin 1 for each of the {game.classes} classes; "
+        f"its best margin is {room:.4g}. Raise the radius to {game.radius / room * 1.001:.4g} or more."
+    )

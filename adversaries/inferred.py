@@ -43,9 +43,9 @@ class Inferred(Adversary):
     """Infers a matrix from the learner's recent distributions, and shows separable examples that it gets wrong.
 
     It sees only the past, so it works on any learner, a black box included. Every `refit` rounds it fits a
-    softmax regression to the last `window` examples and distributions, with a `ridge` penalty. Until the next fit it plays
-    in turn the examples of greatest hinge loss for that fit's worst `pairs` of true and rival label, as
-    `MaxLoss` finds them. Its `comparator`, fixed before play, gives them all a margin of 1.
+    softmax regression to the last `window` examples and distributions, with a `ridge` penalty. Until the next fit
+    it plays in turn the examples of greatest hinge loss for that fit's worst `pairs` of true and rival label,
+    as `MaxLoss` finds them. Its `comparator`, fixed before play, gives them all a margin of 1.
 
     >>> import arena
     >>> result = arena.play("exp4", Inferred(), arena.Game(3, 2, 50, radius=10), seed=0)
@@ -61,7 +61,7 @@ class Inferred(Adversary):
     sight = "past"
 
     def start(self, game: Game, rng: np.random.Generator) -> None:
-        separator = draw_separator(game, rng)
+        separator = draw_separator(game, rng, lopsided=True)
         self.comparator, self.memory = separator.matrix, self.window
         self._attack = Attack(separator, game.x_norm)
         self._imitation = Imitation(game.classes, game.dim, self.window, self.ridge)

@@ -26,7 +26,7 @@ class MaxLoss(Adversary):
     memory = 0
 
     def start(self, game: Game, rng: np.random.Generator) -> None:
-        separator = draw_separator(game, rng)
+        separator = draw_separator(game, rng, lopsided=True)
         self.comparator, self._attack = separator.matrix, Attack(separator, game.x_norm)
 
     def choose(self, view: View) -> tuple[Floats, int]:

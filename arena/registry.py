@@ -64,6 +64,7 @@ def _installed(role: type, name: str) -> Any:
 def _run_file(path: Path) -> types.ModuleType:
     """The file as a module. It is run again only when its text has changed."""
     import cloudpickle
+    import numba.cloudpickle
 
     try:
         source = path.read_bytes()
@@ -82,7 +83,9 @@ def _run_file(path: Path) -> types.ModuleType:
         except Exception as error:
             del sys.modules[name]
             raise blame(f"The plugin file {path.name} cannot be loaded", error) from error
-        cloudpickle.register_pickle_by_value(module)  # workers cannot import it by this name
+        # Workers cannot import it by this name. numba pickles compiled functions with a cloudpickle of its own.
+        for pickler in cloudpickle, numba.cloudpickle:
+            pickler.register_pickle_by_value(module)
     return sys.modules[name]
 
 

@@ -1,9 +1,7 @@
 """A learner that explores for about √T rounds, which does not give it √T regret.
 
-arena separation --learner examples/explore_then_commit.py:ExploreThenCommit --tune scale --part zero_one --budget 120
+arena separation --learner examples/explore_then_commit.py:ExploreThenCommit --part zero_one --budget 60
 """
-
-from typing import Annotated
 
 import numpy as np
 
@@ -11,13 +9,10 @@ import arena
 
 
 class ExploreThenCommit(arena.Learner):
-    """Plays uniformly for scale·√T rounds, and then the label that was most often right for each feature."""
-
-    def __init__(self, scale: Annotated[float, arena.Range(0.5, 2)] = 1.0):
-        self.scale = scale
+    """Plays uniformly for √T rounds, and then the label that was most often right for each feature."""
 
     def start(self, game, rng):
-        self.left = round(self.scale * game.horizon**0.5)
+        self.left = round(game.horizon**0.5)
         self.hits = np.zeros((game.classes, game.dim))
         self.uniform, self.certain = np.full(game.classes, 1 / game.classes), np.eye(game.classes)
 

@@ -37,7 +37,7 @@ def _draw_curve(axes: Axes, name: str, curve: Curve, colour: str, marker: str) -
 
 
 def _draw_bounds(axes: Axes, part: Part, crossing: float) -> None:
-    span = np.array([part.horizons[0], max(part.horizons[-1], 4 * crossing)])
+    span = np.array([part.horizons[0], max(part.horizons[-1], 3 * crossing)])
     floor = [bounds.floor(horizon, CONTEXTS) for horizon in span]
     ceiling = [bounds.exp4_bound(horizon, CLASSES, len(experts())) for horizon in span]
     axes.plot(
@@ -75,7 +75,7 @@ def draw(separation: Separation) -> Figure:
         if part.bounds:
             _draw_bounds(axes, part, part.bounds.crossing)
         low, high = np.log(axes.get_ylim())
-        axes.set_ylim(top=np.exp(high + (high - low) * 0.15))  # room for the legend
+        axes.set_ylim(top=np.exp(high + (high - low) * (0.25 if part.bounds else 0.05)))  # room for the legend
         last = np.log2(axes.get_xlim()[1])
         axes.set_xticks(2.0 ** np.arange(np.ceil(np.log2(part.horizons[0])), last, 2))
         axes.set_title(f"Against {part.adversary}: {part.verdict}", fontsize=9.5)

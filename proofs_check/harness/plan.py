@@ -80,14 +80,14 @@ def estimate(plan: Plan, costs: Sequence[Cost], workers: int) -> float:
 
 
 def shrink(plan: Plan, costs: Sequence[Cost], workers: int, budget: float) -> Plan:
-    """Drop the extra seeds, then halve the horizons, until the estimate fits."""
-    if estimate(plan, costs, workers) > budget:
-        plan = dataclasses.replace(plan, boost=1)
+    """Halve the horizons until the estimate fits. Extra seeds for the short ones get what time is left."""
+    boosts, plan = range(plan.boost, 0, -1), dataclasses.replace(plan, boost=1)
     while (seconds := estimate(plan, costs, workers)) > budget:
         halved = [horizon // 2 for horizon in plan.horizons]
-        if halved[0] < 2**7 and len(halved) > 3:
+        if halved[0] < 2**6 and len(halved) > 3:
             del halved[0]
         if halved[0] < SHORTEST:
             raise ArenaError(f"Even the shortest run would take about {math.ceil(seconds)} s. Raise the budget.")
         plan = plan.over(halved)
-    return plan
+    boosted = (dataclasses.replace(plan, boost=boost) for boost in boosts)
+    return next(each for each in boosted if estimate(each, costs, workers) <= budget)

@@ -128,7 +128,7 @@ class Part:
         finding = {
             "separated": f"the regret of {first} grows faster than that of {second}",
             "not separated": f"the exponent of {first} is less than {MARGIN} above that of {second}",
-            "inconclusive": f"these runs do not tell whether the regret of {first} grows faster than that of {second}",
+            "inconclusive": f"it is not clear whether the regret of {first} grows faster than that of {second}",
         }[self.verdict]
         return f"On these instances of {self.adversary}, up to T = {self.horizons[-1]:,}, {finding}."
 

@@ -106,7 +106,7 @@ def test_the_imitation_is_the_regularised_softmax_regression():
 
 def test_inferred_learns_a_black_box_from_its_past_alone():
     class Stubborn(arena.Learner):
-        """Right on the central examples of the comparator's classes, and never learning."""
+        """Never learns, and offers no weights."""
 
         def __init__(self, matrix):
             self.matrix = matrix
@@ -115,11 +115,12 @@ def test_inferred_learns_a_black_box_from_its_past_alone():
             return special.softmax(self.matrix @ x)
 
     game = arena.Game(3, 5, 100, 10)
-    U = arena.play(Uniform(), "margin", game).comparator
+    U = arena.play(Uniform(), "inferred:refit=100", game).comparator
     box = Stubborn(U + np.random.default_rng(1).normal(size=U.shape) * 2)
     attacked = arena.play(box, "inferred", game)
     assert np.corrcoef(attacked.adversary.guess.ravel(), (box.matrix - box.matrix.mean(axis=0)).ravel())[0, 1] > 0.5
-    assert attacked.expected_mistakes > 1.5 * arena.play(box, "margin", game).expected_mistakes
+    blind = arena.play(box, "inferred:refit=100,pairs=6", game)  # never fits, and so plays all pairs of a random guess
+    assert attacked.expected_mistakes > blind.expected_mistakes
 
 
 def test_margin_is_uniform_where_rejection_works():

@@ -1,7 +1,10 @@
 import dataclasses
 import json
+import subprocess
+import sys
 from pathlib import Path
 
+import cloudpickle
 import numpy as np
 import pytest
 from helpers import Says
@@ -141,3 +144,10 @@ def test_bad_input_is_refused_before_any_work(cli, tmp_path, arguments, cause):
     assert (status, out) == (2, "")
     assert cause in err
     assert [path.name for path in tmp_path.iterdir()] == ["taken"]
+
+
+def test_a_compiled_plugin_from_a_file_reaches_another_process(tmp_path):
+    spec = arena.new_plugin("learner", tmp_path / "travels", compiled=True)
+    loads = "import pickle, sys; print(type(pickle.loads(sys.stdin.buffer.read())).__name__)"
+    sent = cloudpickle.dumps(setups.contender(spec, "gamma").learner)
+    assert subprocess.run([sys.executable, "-c", loads], input=sent, capture_output=True).stdout.strip() == b"Travels"
