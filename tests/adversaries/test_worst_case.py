@@ -138,15 +138,32 @@ def test_version_space_makes_the_perceptron_meet_its_bound(radius, dim):
     assert result.mistakes == math.floor(2 * radius**2 + 1e-9)
 
 
+def least_norm(rows, labels):
+    U = cp.Variable((3, 3))
+    limits = [(U[y] - U[k]) @ x >= 1 for x, y in zip(rows, labels, strict=True) for k in range(3) if k != y]
+    return cp.Problem(cp.Minimize(cp.norm(U, "fro")), limits).solve(cp.CLARABEL)
+
+
+def test_version_spaces_shortcuts_refuse_no_label_that_fits():
+    refused = []
+    for seed in range(25):
+        seen = arena.play(
+            Says([0.2, 0.3, 0.5]), "version_space", arena.Game(3, 3, 4, 2), seed=seed, record=True
+        ).transcript
+        rng = np.random.default_rng(np.random.SeedSequence(seed).spawn(3)[1])
+        x = rng.normal(size=3)
+        rows = [*np.eye(3), x / np.linalg.norm(x)]
+        fitting = [k for k in range(3) if least_norm(rows, [0, 0, 0, k]) <= 2]
+        assert np.allclose(seen.x[3], rows[3]) == bool(fitting)
+        assert seen.labels[3] == min(fitting, default=0)
+        refused.append(0 not in fitting)
+    assert 0 < sum(refused) < 25
+
+
 def test_version_space_gives_the_least_likely_label_that_fits():
     game = arena.Game(3, 3, 30, 3)
     result = arena.play(Says([0.2, 0.3, 0.5]), "version_space", game, record=True)
     seen = result.transcript
-
-    def least_norm(rows, labels):
-        U = cp.Variable((3, 3))
-        limits = [(U[y] - U[k]) @ x >= 1 for x, y in zip(rows, labels, strict=True) for k in range(3) if k != y]
-        return cp.Problem(cp.Minimize(cp.norm(U, "fro")), limits).solve(cp.CLARABEL)
 
     assert np.array_equal(seen.x[:3], np.eye(3))
     assert np.linalg.norm(result.adversary.separator) == pytest.approx(least_norm(seen.x, seen.labels), rel=1e-5)
