@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ class Column:
     cells: Any
     numbers: Any
 
-    @property
+    @functools.cached_property
     def distinct(self) -> int:
         return int((self.cells[self.cells != ""] if self.numbers is None else self.numbers).nunique())
 
@@ -130,20 +131,21 @@ def from_table(cells: Any, names: Sequence[str] | None, options: Options, mark: 
     if label:
         keep.add(columns.index(label))
     dropped = {
-        column.title + ("" if i in drop else " (an id)" if column.distinct else " (empty)"): column
+        column: column.title + ("" if i in drop else " (an id)" if column.distinct else " (empty)")
         for i, column in enumerate(columns)
         if i in drop or (i not in keep and (column.is_id or not column.distinct))
     }
-    used = [column for column in columns if column not in dropped.values()]
+    used = [column for column in columns if column not in dropped]
+    left_out = ", ".join(dropped.values()) or "none"
     label = label or _guess_label(used)
     features = [column for column in used if column is not label]
     if not features:
-        raise ArenaError(f"no feature is left beside the label; dropped: {', '.join(dropped) or 'none'}. See --keep.")
+        raise ArenaError(f"no feature is left beside the label; dropped: {left_out}. See --keep.")
 
     encoded = [f"{column.title} ({column.distinct} values)" for column in features if column.numbers is None]
     choices = choices | {
         "label": label.title,
-        "drop": ", ".join(dropped) or "none",
+        "drop": left_out,
         "text": ", ".join(encoded) or "none",
     }
     if blank := sum(int((column.cells == "").sum()) for column in features if column.numbers is None):

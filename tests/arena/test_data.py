@@ -258,3 +258,7 @@ def test_a_radius_too_small_is_pointed_out():
     digits = arena.load_data("digits")
     assert "too small" in digits.radius_warning(2)
     assert digits.radius_warning(100) is None
+
+
+def test_two_columns_of_one_name_can_both_be_dropped(load):
+    assert load("a,a,b,class\n1,2,3,x\n4,5,6,y\n", drop=[1, 2], **AS_IS).X.tolist() == [[3], [6]]
