@@ -79,6 +79,13 @@ def _rows(game: Game) -> tuple[Floats, Any]:
     return x / np.linalg.norm(x, axis=1, keepdims=True), scores.argmax(axis=1)
 
 
+def _first_difference(one: Result, other: Result, *columns: str) -> int | None:
+    """The first round in which two transcripts differ: in those columns, or if none is named, in any."""
+    ours, theirs = vars(one.transcript), vars(other.transcript)
+    rounds = np.concatenate([np.argwhere(ours[name] != theirs[name])[:1, 0] for name in columns or ours])
+    return int(rounds.min()) if len(rounds) else None
+
+
 class _Bench:
     """One player, and the game that it first played."""
 
@@ -104,10 +111,8 @@ class _Bench:
         return match.result()
 
     def expect_same(self, result: Result, mistake: str) -> None:
-        theirs, ours = vars(result.transcript), vars(self.first.transcript)
-        rounds = [np.argwhere(theirs[name] != ours[name])[:1, 0] for name in ours]
-        if len(differing := np.concatenate(rounds)):
-            raise ArenaError(f"the game changed from round {differing.min()}. {mistake}")
+        if (t := _first_difference(result, self.first)) is not None:
+            raise ArenaError(f"the game changed from round {t}. {mistake}")
 
     def valid_output(self) -> None:
         self.first = self.play(self.fresh())
@@ -162,13 +167,8 @@ class _Bench:
     def declared_sight(self) -> None:
         """Looking too far through the view fails in valid output. This finds an oblivious one that looks round it."""
         if self.player.sight == "none":  # type: ignore[attr-defined]
-            theirs, ours = (
-                self.play(self.fresh(), make(Learner, "banditron:gamma=0.5")).transcript,
-                self.first.transcript,
-            )
-            assert theirs
-            assert ours
-            if not (np.array_equal(theirs.x, ours.x) and np.array_equal(theirs.labels, ours.labels)):
+            other = self.play(self.fresh(), make(Learner, "banditron:gamma=0.5"))
+            if _first_difference(other, self.first, "x", "labels") is not None:
                 raise ArenaError('it declares sight = "none", but plays otherwise against another learner.')
 
     def with_memory(self, memory: int | None) -> Result:
@@ -187,9 +187,9 @@ class _Bench:
         memory = self.first.adversary.memory
         if memory is None or self.first.adversary.sight == "none" or memory + 60 > ROUNDS:
             return
-        whole, longer = (vars(self.with_memory(each).transcript) for each in (None, memory + 50))
-        if all(np.array_equal(whole[name], longer[name]) for name in whole):
-            self.expect_same(self.with_memory(None), f"It reads further back than its memory of {memory}. Raise that.")
+        whole, longer = self.with_memory(None), self.with_memory(memory + 50)
+        if _first_difference(whole, longer) is None:
+            self.expect_same(whole, f"It reads further back than its memory of {memory}. Raise that.")
 
     def fixed_comparator(self) -> None:
         before, after = self.first.comparator, self.first.adversary.comparator

@@ -121,6 +121,14 @@ class Peeks(Random):
         return [1, 0], view.policy([1, 0]).argmin()
 
 
+class LooksRoundTheView(Random):
+    def choose(self, view):
+        frame = sys._getframe()
+        while not hasattr(frame.f_locals.get("self"), "_learner"):
+            frame = frame.f_back
+        return [1, 0], frame.f_locals["self"]._learner.policy([1, 0]).argmin()
+
+
 class Forgets(arena.Adversary):
     memory = 2
 
@@ -165,6 +173,7 @@ class MisshapenComparator(Random):
         (Unpicklable, "pickling", "in start"),
         (Overflows, "long run", "keep logarithms"),
         (Peeks, "declared sight", 'sight = "policy"'),
+        (LooksRoundTheView, "declared sight", "against another learner"),
         (Forgets, "declared memory", "further back"),
         (ForgetsSilently, "declared memory", "further back"),
         (MovesComparator, "fixed comparator", "changed during play"),
