@@ -20,11 +20,13 @@ from numba.extending import overload_method
 
 from arena.errors import ArenaError
 from arena.jit.cache import Cache
+from arena.jit.fragments import FragmentCompiler
 from arena.sources import is_built_in
 
 _Target = TypeVar("_Target", bound=Callable[..., Any])
 _PLAIN = {float, int, bool, type(None), np.random.Generator}
 _INLINED = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_FRAGMENT = _INLINED | {"no_cpython_wrapper": True, "pipeline_class": FragmentCompiler}
 
 
 def _built_in(function: _Target, **options: Any) -> _Target:
@@ -40,7 +42,9 @@ def _function(function: _Target, **options: Any) -> _Target:
 
 
 def inner(function: _Target) -> _Target:
-    """Compile a function that Python must never call, which spares it a wrapper that is slow to compile."""
+    """Compile a function that Python must never call, which is much faster than `compiled`."""
+    if is_built_in(function.__module__):
+        return cast(_Target, numba.njit(**_FRAGMENT)(function))
     return _function(function, no_cpython_wrapper=True)
 
 
@@ -84,8 +88,7 @@ def _teach(name: str) -> None:
         call.__qualname__ = f"call_{name}"
         return call
 
-    options = _INLINED | {"no_cpython_wrapper": True}
-    overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=options)(resolve)
+    overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=_FRAGMENT)(resolve)
 
 
 class _FieldsFirst(AttributeTemplate):  # type: ignore[misc]
