@@ -1,3 +1,4 @@
+from .bait_and_switch import BaitAndSwitch as BaitAndSwitch
 from .hardest import Hardest as Hardest
 from .hidden_gap import HiddenGap as HiddenGap
 from .inferred import Inferred as Inferred

@@ -1,5 +1,13 @@
 from .banditron import Banditron as Banditron
 from .epsilon_greedy import EpsilonGreedy as EpsilonGreedy
 from .exp4 import Exp4 as Exp4
+from .folklore import Folklore as Folklore
 from .gaptron import Gaptron as Gaptron
+from .newtron import Newtron as Newtron
+from .ogd import OGD as OGD
+from .ova_perceptron import OvaPerceptron as OvaPerceptron
 from .perceptron import Perceptron as Perceptron
+from .soba import SOBA as SOBA
+from .softmax import Softmax as Softmax
+from .squarecb import SquareCB as SquareCB
+from .vw import VW as VW

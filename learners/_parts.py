@@ -2,7 +2,9 @@
 
 import math
 
-from arena import Feedback, compiled
+import numpy as np
+
+from arena import Feedback, Game, compiled
 from arena.arrays import Floats
 from arena.kernels import add, dot, fill, scale
 
@@ -12,6 +14,23 @@ def mix_with_uniform(leader: int, share: float, out: Floats) -> None:
     """out = (1 − share)·e_leader + share·u."""
     fill(share / len(out), out)
     out[leader] += 1 - share
+
+
+@compiled
+def blend_with_uniform(share: float, p: Floats) -> None:
+    """p ← (1 − share)·p + share·u."""
+    for k in range(len(p)):
+        p[k] = (1 - share) * p[k] + share / len(p)
+
+
+@compiled
+def explored(share: float, feedback: Feedback, rng: np.random.Generator) -> bool:
+    """Whether the action came from the uniform `share` of the distribution.
+
+    The engine draws the action, so this is decided afterwards. The joint law is that of deciding first.
+    """
+    p = feedback.probabilities
+    return bool(rng.random() < share / len(p) / p[feedback.action])
 
 
 @compiled
@@ -32,11 +51,23 @@ def softmax(factor: float, values: Floats, out: Floats) -> None:
     scale(1 / total, out)
 
 
+def least_softmax(alpha: float, game: Game) -> float:
+    """No entry of σ(αWx) is less, for W and x in the game's balls."""
+    return math.exp(-math.sqrt(2) * alpha * game.radius * game.x_norm) / game.classes
+
+
 @compiled
 def move(step: float, towards: int, away_from: int, x: Floats, weights: Floats) -> None:
     """W += step·(e_towards − e_away_from)⊗x."""
     add(step, x, weights[towards])
     add(-step, x, weights[away_from])
+
+
+@compiled
+def descend_log_loss(step: float, p: Floats, label: int, weight: float, x: Floats, weights: Floats) -> None:
+    """W −= step·(p − weight·e_label)⊗x. At weight 1 that is the log loss's gradient, for p the softmax."""
+    for k in range(len(p)):
+        add(step * (weight * (k == label) - p[k]), x, weights[k])
 
 
 @compiled

@@ -7,7 +7,7 @@ from arena import Feedback, Game, Range, compiled
 from arena.arrays import Floats, Ints
 from arena.kernels import argmax
 from learners._panel import ExpertLearner, Panel
-from learners._parts import mix_with_uniform
+from learners._parts import explored, mix_with_uniform
 
 
 @compiled
@@ -23,9 +23,7 @@ class State(NamedTuple):
         mix_with_uniform(advice[self.leader[0]], self.epsilon, p)
 
     def update(self, x: Floats, feedback: Feedback) -> None:
-        p = feedback.probabilities
-        explored = self.rng.random() < self.epsilon / len(p) / p[feedback.action]
-        if explored and feedback.correct:
+        if explored(self.epsilon, feedback, self.rng) and feedback.correct:
             advice = self.panel.advice[self.panel.consult(x)]
             for j in range(len(self.hits)):
                 self.hits[j] += advice[j] == feedback.action

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from arena import Feedback, Game, compiled
+from arena import Feedback, Game, Range, compiled
 from arena.arrays import Floats
 from arena.parameters import POSITIVE
 from learners._panel import ExpertLearner, Panel
@@ -17,6 +17,7 @@ class State(NamedTuple):
     losses: Floats  # L̂. The weights are always made anew from these, so an expert far behind can recover.
     q: Floats
     eta: float
+    gamma: float
 
     def policy(self, x: Floats, p: Floats) -> None:
         advice = self.panel.advice[self.panel.consult(x)]
@@ -27,7 +28,7 @@ class State(NamedTuple):
         if feedback.correct:
             return
         advice = self.panel.advice[self.panel.consult(x)]
-        estimate = feedback.loss / feedback.probabilities[feedback.action]
+        estimate = feedback.loss / (feedback.probabilities[feedback.action] + self.gamma)
         for j in range(len(self.q)):
             self.losses[j] += estimate * (advice[j] == feedback.action)
         softmax(-self.eta, self.losses, self.q)
@@ -38,13 +39,15 @@ class Exp4(ExpertLearner):
     """Exponential weights over a finite class: √T zero-one regret, at a cost of N a round.
 
     With q = σ(−ηL̂) over the experts, play I ~ p = Σ_j q_j·e_(label of j).
-    Update: L̂_j += 1[j chose I]·loss/p_I.
+    Update: L̂_j += 1[j chose I]·loss/(p_I + γ). Here γ only biases the estimate, and is not mixed into p.
 
-    With the default η = √(2·ln N/(KT)), the expected regret to each expert fixed before play is at most
-    √(2KT·ln N). Experts that behave alike are not merged; `Experts.distinct_on` does that.
+    With γ = 0 and the default η = √(2·ln N/(KT)), the expected regret to each expert fixed before play is at most
+    √(2KT·ln N). `ix=True` sets γ = η/2. Then with probability 1 − δ, against an adaptive adversary and the best
+    expert in hindsight, the realised regret is at most 2√(2KT·ln N) + (1 + √(KT/(2·ln N)))·ln(2/δ).
+    Experts that behave alike are not merged; `Experts.distinct_on` does that.
 
     Auer, Cesa-Bianchi, Freund and Schapire, The nonstochastic multiarmed bandit problem, SIAM J. Comput. 2002.
-    This is its form for losses, which needs no uniform mixing.
+    This is its form for losses, which needs no uniform mixing. The IX form is from Neu, Explore no more, NIPS 2015.
 
     >>> import arena
     >>> game = arena.Game(classes=3, dim=2, horizon=10_000)
@@ -55,9 +58,12 @@ class Exp4(ExpertLearner):
     """
 
     eta: Annotated[float | None, POSITIVE] = None
+    ix: bool = False
+    gamma: Annotated[float | None, Range(0)] = None
 
     def initial_state(self, game: Game, rng: np.random.Generator) -> State:
         panel = self._panel(game)
         size = len(self._class)
         eta = self.tune("eta", math.sqrt(2 * math.log(size) / (game.classes * game.horizon)))
-        return State(panel, np.zeros(size), np.full(size, 1 / size), eta)
+        gamma = self.tune("gamma", eta / 2) if self.ix or self.gamma is not None else 0.0
+        return State(panel, np.zeros(size), np.full(size, 1 / size), eta, gamma)

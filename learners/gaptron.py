@@ -6,9 +6,9 @@ import numpy as np
 
 from arena import ArenaError, CompiledLearner, Feedback, Game, Hinge, LogLoss, Range, SmoothHinge, compiled
 from arena.arrays import Floats
-from arena.kernels import add, argmax, score
+from arena.kernels import argmax, score
 from arena.parameters import POSITIVE
-from learners._parts import importance, mix_with_uniform, move, project, softmax
+from learners._parts import descend_log_loss, importance, mix_with_uniform, move, project, softmax
 
 HINGE, SMOOTH_HINGE, LOGISTIC = range(3)
 
@@ -46,8 +46,7 @@ class State(NamedTuple):
         score(self.weights, x, s)
         if self.loss == LOGISTIC:
             softmax(1.0, s, s)
-            for k in range(len(s)):
-                add(step * ((k == y) - s[k]) / math.log(2), x, self.weights[k])
+            descend_log_loss(step / math.log(2), s, y, 1.0, x, self.weights)
         else:
             rival = argmax(s, y)
             margin = s[y] - s[rival]

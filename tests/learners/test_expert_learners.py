@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from helpers import Z, noisy_rows, rounds_of, same_transcript, softmax
+from helpers import Z, mean_over_draws, noisy_rows, rounds_of, same_transcript, softmax
 
 import adversaries
 import arena
@@ -24,6 +24,40 @@ def test_exp4_is_its_formula(experts, rows):
         advice = E[(matrices * x).sum(axis=2).argmax(axis=1)]
         assert abs(p - softmax(-eta * L) @ advice).max() < 1e-9
         L += advice[:, action] * (action != y) / p[action]
+
+
+@pytest.mark.parametrize(
+    ("given", "share"), [({"ix": True}, 0.5), ({"ix": True, "eta": 0.2}, 0.5), ({"gamma": 0.05}, 0)]
+)
+def test_exp4_ix_is_its_formula_and_meets_the_every_path_inequality(given, share):
+    result = arena.play(learners.Exp4(experts=MATRICES, **given), noisy_rows(GAME, 200, 0.5), GAME, record=True)
+    L, eta, total = np.zeros(12), given.get("eta", math.sqrt(2 * math.log(12) / (K * GAME.horizon))), 0
+    gamma = given.get("gamma", share * eta)
+    for x, y, action, p in rounds_of(result):
+        advice, estimate = E[(MATRICES @ x).argmax(axis=1)], (action != y) / (p[action] + gamma)
+        assert abs(p - softmax(-eta * L) @ advice).max() < 1e-9
+        L, total = L + advice[:, action] * estimate, total + estimate
+    assert result.mistakes - result.learner.state.losses.min() <= math.log(12) / eta + (gamma + eta / 2) * total
+
+
+@pytest.mark.parametrize("gamma", [0, 0.1])
+def test_exp4s_estimate_is_unbiased_and_the_ix_forms_is_low_by_its_factor(gamma):
+    learner = arena.play(learners.Exp4(experts=MATRICES, eta=0.01, gamma=gamma), noisy_rows(GAME), GAME).learner
+    x, L = np.array([0.6, -0.3]), learner.state.losses.copy()
+    labels = (MATRICES @ x).argmax(axis=1)
+    p = learner.policy(x)[labels]
+    for y in range(K):
+        mean = mean_over_draws(learner, x, y, lambda after: after.state.losses - L)
+        assert mean == pytest.approx((labels != y) * p / (p + gamma))
+
+
+def test_exp4_ix_meets_its_high_probability_bound_against_an_adaptive_adversary():
+    game, delta = arena.Game(K, 2, 10**6), 1e-6
+    nine = arena.Experts.grid(game, 1.0).distinct_on(np.eye(2))
+    result = arena.play(learners.Exp4(experts=nine, ix=True), "two_front:q=0.5", game)
+    bound = 2 * math.sqrt(2e6 * K * math.log(9)) + (1 + math.sqrt(1e6 * K / (2 * math.log(9)))) * math.log(2 / delta)
+    assert result.regret("zero_one", experts=nine, realised=True).upper <= bound
+    assert np.isfinite(result.learner.state.losses).all()
 
 
 def test_epsilon_greedy_is_its_formula():

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import Z, noisy_rows, rounds_of
+from helpers import Z, mean_over_draws, noisy_rows, rounds_of
 
 import adversaries
 import arena
@@ -34,13 +34,9 @@ def test_the_banditron_is_its_formula(feedback):
 def test_the_banditrons_update_is_unbiased():
     game = arena.Game(K, N, 100)
     learner, x = arena.play("banditron:gamma=0.2", noisy_rows(game), game).learner, np.full(N, 0.3)
-    saved, W, p = learner.snapshot(), learner.weights.copy(), learner.policy(x)
+    W, p = learner.weights.copy(), learner.policy(x)
     for y in range(K):
-        mean = np.zeros((K, N))
-        for action in range(K):
-            learner.update(x, arena.Feedback(action, action == y, float(action != y), p))
-            mean += p[action] * (learner.weights - W)
-            learner.restore(saved)
+        mean = mean_over_draws(learner, x, y, lambda after: after.weights - W)
         assert mean == pytest.approx(np.outer(E[y] - E[p.argmax()], x))
 
 

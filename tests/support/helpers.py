@@ -71,6 +71,16 @@ def rounds_of(result):
     return zip(transcript.x, transcript.labels, transcript.actions, transcript.probabilities, strict=True)
 
 
+def mean_over_draws(learner, x, y, measure):
+    """The exact mean of measure(learner after its update), over the K draws of one bandit round."""
+    saved, p, mean = learner.snapshot(), learner.policy(x), 0
+    for action in range(len(p)):
+        learner.update(x, arena.Feedback(action, action == y, float(action != y), p))
+        mean = mean + p[action] * measure(learner)
+        learner.restore(saved)
+    return mean
+
+
 def softmax(s):
     e = np.exp(s - s.max())
     return e / e.sum()

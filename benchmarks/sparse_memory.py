@@ -1,10 +1,9 @@
-"""Errors on the standard streams, and the memory that a large sparse file takes.
+"""The memory that a large sparse file takes.
 
-python benchmarks/streams.py
+python benchmarks/sparse_memory.py
 """
 
 import json
-import math
 import os
 import subprocess
 import sys
@@ -13,14 +12,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-
-import adversaries
-import arena
-
-
-def report(stream, learner, adversary, game, seeds):
-    errors = [arena.play(learner, adversary, game, seed=seed, regret=False).mistakes / game.horizon for seed in seeds]
-    print(f"{stream}, {learner}: {np.mean(errors):.4f} ± {np.std(errors, ddof=1) / math.sqrt(len(errors)):.4f}")
 
 
 def text_set(path, rows=20_000, words=60_000, classes=20):
@@ -47,9 +38,3 @@ if __name__ == "__main__":
         text_set(file := Path(folder) / "text.svm")
         for learner in ["banditron"], ["gaptron"], ["perceptron", "--feedback", "full"]:
             peak(*learner, "--data", str(file))
-
-    digits = arena.load_data("digits")
-    report("digits", "banditron:gamma=0.1", adversaries.Replay(digits.X, digits.y), digits.game(100_000), range(10))
-    for stream in "syn_sep", "syn_non_sep":
-        for learner, feedback in ("perceptron", "full"), ("banditron:gamma=0.014", "bandit"):
-            report(stream, learner, stream, arena.Game(9, 400, 10**6, x_norm=7.5, feedback=feedback), range(5))
