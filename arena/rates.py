@@ -8,6 +8,13 @@ import numpy as np
 from arena.arrays import Floats
 
 CONFIDENCE = 0.95
+REPLICATES = 2000
+
+
+def resampled_means(values: Floats, rng: np.random.Generator) -> Floats:
+    """The bootstrap's replicates of a mean."""
+    counts = rng.multinomial(len(values), np.full(len(values), 1 / len(values)), size=REPLICATES)
+    return counts @ values / len(values)
 
 
 def interval(replicates: Floats) -> tuple[float, float]:

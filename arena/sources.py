@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import importlib.metadata
 import sys
 from pathlib import Path
 
@@ -23,3 +24,8 @@ def source_hash() -> str:
         for file in sorted(folder.rglob("*.py")):
             digest.update(file.relative_to(folder.parent).as_posix().encode() + b"\0" + file.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def versions() -> dict[str, str]:
+    """Of the packages that a game's numbers depend on."""
+    return {name: importlib.metadata.version(name) for name in ("regret-arena", "numpy", "numba")}

@@ -13,13 +13,12 @@ from joblib import delayed
 
 from arena import Adversary, ArenaError
 from arena.arrays import Floats
-from arena.rates import fit_exponent, interval
+from arena.rates import REPLICATES, fit_exponent, interval
 from proofs_check.harness.plan import Cost, Plan
 from proofs_check.harness.results import Curve, Point
 from proofs_check.harness.search import Cell, search
 from proofs_check.harness.setups import UNTUNED, Contender, Setup, game_of
 
-REPLICATES = 2000
 _BATCH = 50  # the most seeds in one task
 
 

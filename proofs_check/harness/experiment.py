@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import importlib.metadata
 from collections.abc import Callable, Iterator, Sequence
 
 import joblib
@@ -13,6 +12,7 @@ from adversaries import HiddenGap
 from arena import ArenaError, Learner
 from arena.errors import unknown
 from arena.parameters import POSITIVE, check_number, check_whole
+from arena.sources import versions
 from proofs_check.harness import bounds
 from proofs_check.harness.curves import Bench
 from proofs_check.harness.plan import FULL, QUICK, Cost, Plan, estimate, shrink, time_games
@@ -167,5 +167,4 @@ def separation(
         for setup in setups:
             benches = [Bench(cost, plan, seed, parallel, meter.spend) for cost in costs if cost.setup is setup]
             found[setup.kind] = _part(setup, benches, meter, users_own=learner is not None)
-    versions = {name: importlib.metadata.version(name) for name in ("regret-arena", "numpy", "numba")}
-    return Separation(found, seed, versions)
+    return Separation(found, seed, versions())

@@ -4,12 +4,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from arena.figures import STYLES, as_text, dress
 from proofs_check.harness import bounds
 from proofs_check.harness.results import Curve, Part, Separation
 from proofs_check.harness.setups import CLASSES, CONTEXTS, experts
 
-# Okabe and Ito's colours, and a marker each for print in grey.
-_TESTED, _REFERENCE = ("#D55E00", "o"), ("#0072B2", "s")
+_TESTED, _REFERENCE = STYLES[:2]
 _REGRETS = {
     "zero_one": "zero-one regret (to the best of 9 experts)",
     "surrogate": "surrogate regret (mistakes − hinge loss)",
@@ -19,7 +19,7 @@ _REGRETS = {
 def _draw_curve(axes: Axes, name: str, curve: Curve, colour: str, marker: str) -> None:
     horizons = np.array([point.horizon for point in curve.points])
     regrets, bands = np.array(curve.regret), np.array([point.band for point in curve.points])
-    label = name.replace("$", r"\$").lstrip("_")
+    label = as_text(name)
     if curve.interval:
         label += f": slope {curve.exponent:.3f} [{curve.interval[0]:.3f}, {curve.interval[1]:.3f}]"
     else:
@@ -78,12 +78,7 @@ def draw(separation: Separation) -> Figure:
         axes.set_ylim(top=np.exp(high + (high - low) * (0.25 if part.bounds else 0.05)))  # room for the legend
         last = np.log2(axes.get_xlim()[1])
         axes.set_xticks(2.0 ** np.arange(np.ceil(np.log2(part.horizons[0])), last, 2))
-        axes.set_title(f"Against {part.adversary}: {part.verdict}", fontsize=9.5)
-        axes.set_xlabel("horizon $T$", fontsize=9)
-        axes.set_ylabel(_REGRETS[part.kind], fontsize=9)
-        axes.tick_params(which="both", labelsize=8)
-        axes.grid(alpha=0.25, linewidth=0.5)
-        axes.spines[["top", "right"]].set_visible(False)
+        dress(axes, f"Against {part.adversary}: {part.verdict}", "horizon $T$", _REGRETS[part.kind])
         axes.legend(fontsize=7.5, facecolor="white", edgecolor="none", framealpha=0.9, loc="upper left")
     figure.supxlabel("Best tuning against the worst instance at each $T$; 95% bands.", fontsize=7.5)
     return figure

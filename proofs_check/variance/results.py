@@ -1,0 +1,58 @@
+"""What `obstacle` found."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Series:
+    """One learner, in the round of the switch. Each tuple has a mean over the seeds for each horizon.
+
+    For `softmax`, `step` is "full" for the step that OGD takes with full feedback, or "theorem" for its own default.
+    `held` is the quantity that the learner's proof needs under `limit`; `exponent` is that of `moment` in T.
+    """
+
+    learner: str
+    alpha: float | None
+    step: str
+    moment: tuple[float, ...]
+    band: tuple[tuple[float, float], ...]
+    exponent: float | None
+    interval: tuple[float, float] | None
+    held: tuple[float, ...]
+    limit: tuple[float, ...]
+    gamma: tuple[float, ...]
+    mistakes_after: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """`bias` and `formula_error` are the greatest over all of softmax's games: the norm of the estimate's mean minus
+    the gradient, and the relative distance of its second moment from ‖x‖²(1 − p_y)/p_y."""
+
+    classes: int
+    radius: float
+    horizons: tuple[int, ...]
+    seeds: int
+    seed: int
+    bias: float
+    formula_error: float
+    series: tuple[Series, ...]
+    versions: Mapping[str, str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"format_version": FORMAT_VERSION, **dataclasses.asdict(self)}
+
+    def figure(self) -> Figure:
+        from proofs_check.variance.figure import draw
+
+        return draw(self)
