@@ -112,13 +112,13 @@ class VW(Learner):
         ]
 
     def policy(self, x: Floats) -> Floats:
-        answer = self._model.workspace.predict(self._example(x))
+        answer, p = self._model.workspace.predict(self._example(x)), np.zeros(self._classes)
         if self._gives == "ACTION_PROBS":
             # Sums of float32 drift further from 1 than the engine forgives.
             total = math.fsum(answer)
-            return np.array(answer, float) / (total if abs(total - 1) < 1e-3 else 1.0)
-        p = np.zeros(self._classes)
-        p[answer - 1 if self._gives == "MULTICLASS" else np.argmin(answer)] = 1
+            p[:] = np.array(answer) / (total if abs(total - 1) < 1e-3 else 1.0)
+        else:
+            p[answer - 1 if self._gives == "MULTICLASS" else np.argmin(answer)] = 1
         return p
 
     def update(self, x: Floats, feedback: Feedback) -> None:
