@@ -7,6 +7,7 @@ from .engine.driver import play as play
 from .errors import ArenaError as ArenaError
 from .experts import Experts as Experts
 from .game import Game as Game
+from .game_figure import plot_game as plot_game
 from .jit.decorator import compiled as compiled
 from .losses import Hinge as Hinge
 from .losses import LogLoss as LogLoss
@@ -18,5 +19,9 @@ from .players import Learner as Learner
 from .registry import list_players as list_players
 from .result import Result as Result
 from .scaffold import new_plugin as new_plugin
+from .tournament.results import Tournament as Tournament
+from .tournament.running import load_tournament as load_tournament
+from .tournament.running import merge as merge
+from .tournament.running import run as run
 from .view import Transcript as Transcript
 from .view import View as View

@@ -1,14 +1,11 @@
 """Turning an exception inside a plugin into a message that shows the plugin's own line."""
 
 import re
-import sysconfig
 import traceback
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.sources import FOLDERS
-
-_LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+from arena.sources import FOLDERS, LIBRARIES
 
 
 def _within(frame: traceback.FrameSummary, folders: list[Path]) -> bool:
@@ -23,7 +20,7 @@ def blame(where: str, error: BaseException) -> ArenaError:
         if not _within(frame, FOLDERS) and not frame.filename.startswith("<frozen")
     ]
     # The deepest line outside all libraries; for an installed plugin, the line by which it was entered.
-    shown = [frame for frame in frames if not _within(frame, _LIBRARIES)][-1:] or frames[:1]
+    shown = [frame for frame in frames if not _within(frame, LIBRARIES)][-1:] or frames[:1]
     kind = "" if isinstance(error, ArenaError) else f"{type(error).__name__}: "
     return ArenaError("\n".join([f"{where}: {kind}{error}", *traceback.format_list(shown)]).rstrip())
 

@@ -19,6 +19,12 @@ def as_text(name: str) -> str:
     return ("\N{ZERO WIDTH SPACE}" if name.startswith("_") else "") + name.replace("$", r"\$")
 
 
+def short_number(value: float) -> str:
+    """Three figures, or all of them up to ten million."""
+    size = abs(value)
+    return ("\N{MINUS SIGN}" if value < 0 else "") + (f"{size:,.0f}" if 100 <= size < 1e7 else f"{size:.3g}")
+
+
 def dress(axes: Axes, title: str, x_label: str, y_label: str) -> None:
     axes.set_title(title, fontsize=9.5)
     axes.set_xlabel(x_label, fontsize=9)

@@ -117,7 +117,12 @@ def _read(parameter: inspect.Parameter, namespace: dict[str, Any]) -> Parameter:
 
 def parameters_of(cls: type) -> Mapping[str, Parameter]:
     """The parameters of a class. A constructor that takes **kwargs is taken to pass them to its base."""
-    return _parameters_of(cls)
+    return vars(cls).get("_parameters") or _parameters_of(cls)
+
+
+def pin_parameters(cls: type) -> None:
+    """Keep them in the class. Pickled by value, it loses the globals that its annotations are evaluated in."""
+    cls._parameters = parameters_of(cls)  # type: ignore[attr-defined]
 
 
 @functools.lru_cache(maxsize=256)

@@ -1,5 +1,7 @@
 """Fitting regret ≈ c·T^exponent."""
 
+import dataclasses
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -48,3 +50,28 @@ def fit_exponent(horizons: Sequence[int], regrets: Sequence[float], replicates: 
             return Fit(slopes, declined=f"the regret at T = {horizon:,}, {regret:.4g}, cannot be told from 0")
     exponents = np.polyfit(x, np.log(replicates), 1)[0]
     return Fit(slopes, float(np.polyfit(x, y, 1)[0]), interval(exponents), exponents)
+
+
+def mean_band(values: Floats) -> tuple[float, float]:
+    """Student's interval for the mean, which suits a few seeds better than the bootstrap's. NaN for one value."""
+    from scipy.special import stdtrit
+
+    if len(values) < 2:
+        return math.nan, math.nan
+    half = stdtrit(len(values) - 1, (1 + CONFIDENCE) / 2) * values.std(ddof=1) / math.sqrt(len(values))
+    return float(values.mean() - half), float(values.mean() + half)
+
+
+def fit_over_seeds(horizons: Sequence[int], regrets: Floats) -> Fit:
+    """The fit to the means of `regrets`, which has a row for each horizon and a column for each seed.
+
+    One seed's games may be alike at all horizons. So the interval is the delta method's, with the seed as the unit.
+    """
+    if not regrets.size:
+        return Fit((), declined="no seed has finished at every horizon")
+    means, single = regrets.mean(axis=1), regrets.shape[1] == 1
+    fit = fit_exponent(horizons, means.tolist(), regrets if single else np.array(list(map(mean_band, regrets))))
+    if fit.exponent is None or single:
+        return dataclasses.replace(fit, interval=None, replicates=None)
+    pulls = np.polyfit(np.log(horizons), regrets / means[:, None], 1)[0]
+    return dataclasses.replace(fit, interval=mean_band(fit.exponent + pulls), replicates=None)

@@ -4,13 +4,9 @@ from __future__ import annotations
 
 import copy
 import functools
-import hashlib
 import importlib.metadata
 import importlib.util
 import inspect
-import linecache
-import sys
-import types
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +15,7 @@ from arena.blame import blame
 from arena.errors import ArenaError, unknown
 from arena.parameters import Parameter, parameters_of
 from arena.players import Adversary, Learner, Player
+from arena.plugin_files import classes_in, run_file
 from arena.sources import FOLDERS, PACKAGES
 from arena.specs import build, parse
 
@@ -61,48 +58,16 @@ def _installed(role: type, name: str) -> Any:
         raise blame(f"The {kind} {name} ({point.value}) cannot be loaded", error) from error
 
 
-def _run_file(path: Path) -> types.ModuleType:
-    """The file as a module. It is run again only when its text has changed."""
-    import cloudpickle
-    import numba.cloudpickle
-
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise ArenaError(f"Cannot read the plugin file {path}: {error.strerror}.") from None
-    path = path.resolve()
-    name = "arena_plugin_" + hashlib.sha256(bytes(path) + source).hexdigest()[:16]
-    if name not in sys.modules:
-        module = sys.modules[name] = types.ModuleType(name)
-        module.__file__ = str(path)
-        linecache.checkcache(str(path))
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))  # last, so that its neighbours import but hide nothing
-        try:
-            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-        except Exception as error:
-            del sys.modules[name]
-            raise blame(f"The plugin file {path.name} cannot be loaded", error) from error
-        # Workers cannot import it by this name. numba pickles compiled functions with a cloudpickle of its own.
-        for pickler in cloudpickle, numba.cloudpickle:
-            pickler.register_pickle_by_value(module)
-    return sys.modules[name]
-
-
 def _is_file(name: str) -> bool:
     return name.endswith(".py") or ":" in name
 
 
 def _from_file(role: type, name: str) -> Any:
     file, _, wanted = (name, "", "") if name.endswith(".py") else name.rpartition(":")
-    module = _run_file(Path(file.strip()).expanduser())
+    module = run_file(Path(file.strip()).expanduser())
     if wanted.strip() in vars(module):
         return vars(module)[wanted.strip()]
-    classes = [
-        key
-        for key, value in vars(module).items()
-        if isinstance(value, type) and issubclass(value, role) and value.__module__ == module.__name__
-    ]
+    classes = list(classes_in(module, role))
     if not wanted:
         raise ArenaError(f"Name a class as well, as in {file}:{classes[0] if classes else 'Class'}.")
     raise unknown(f"{role.__name__.lower()} in {file}", wanted, classes)

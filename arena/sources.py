@@ -4,10 +4,12 @@ import functools
 import hashlib
 import importlib.metadata
 import sys
+import sysconfig
 from pathlib import Path
 
 PACKAGES = ("arena", "learners", "adversaries", "proofs_check")
 FOLDERS = [Path(__file__).parent.parent / package for package in PACKAGES]
+LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
 
 
 @functools.cache
@@ -26,6 +28,15 @@ def source_hash() -> str:
     return digest.hexdigest()[:16]
 
 
+def edition() -> str:
+    """What a worker must share with the process that hands out its jobs."""
+    return f"{source_hash()} {sys.implementation.cache_tag}"
+
+
+_version = functools.cache(importlib.metadata.version)
+
+
 def versions() -> dict[str, str]:
     """Of the packages that a game's numbers depend on."""
-    return {name: importlib.metadata.version(name) for name in ("regret-arena", "numpy", "numba")}
+    used = [name for name in ("cvxpy", "vowpalwabbit") if name in sys.modules]
+    return {name: _version(name) for name in ("regret-arena", "numpy", "numba", "scipy", *used)}

@@ -12,6 +12,8 @@ from arena.cli.output import console
 from arena.cli.play import play
 from arena.cli.plugins import check, new
 from arena.cli.reading import data
+from arena.cli.saving import with_default_plot
+from arena.cli.tournament import export, merge, report, run
 from arena.errors import ArenaError
 
 
@@ -31,7 +33,7 @@ def _app() -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_top)
     app.command("list")(list_command)
-    for command in play, data, new, check:
+    for command in play, data, new, check, run, merge, export, report:
         app.command()(command)
     for point in importlib.metadata.entry_points(group="arena.commands"):
         try:
@@ -45,7 +47,7 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # √ and ε must not end a run whose output goes to a legacy code page
     try:
-        _app()(arguments, prog_name="arena")
+        _app()(with_default_plot(sys.argv[1:] if arguments is None else arguments), prog_name="arena")
     except (ArenaError, OSError, MemoryError) as error:
         print(f"Error: {str(error) or type(error).__name__}", file=sys.stderr)
         sys.exit(2)

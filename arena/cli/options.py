@@ -12,6 +12,8 @@ Classes = Annotated[int | None, Option(metavar="K", help="Default: 3, or the adv
 Dim = Annotated[int | None, Option(metavar="N", help="Default: 2, or the adversary's or the data's.")]
 Radius = Annotated[float, Option(metavar="B", help="Of the comparator's ball.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same numbers.")]
+Workers = Annotated[int | None, Option(metavar="N", help="Processes. Default: one for each core.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers instead.")]
 
 
 def whole_number(text: str) -> int:

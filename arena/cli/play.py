@@ -1,6 +1,7 @@
 """`arena play`."""
 
 import dataclasses
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -8,6 +9,7 @@ from typer import Argument, Option
 from arena.cli.options import Classes, Dim, Json, Radius, Seed, whole_number
 from arena.cli.output import console, progress_bar, table, to_json
 from arena.cli.reading import describe, print_description, with_reading_options
+from arena.cli.saving import check_figure_file
 from arena.errors import ArenaError, unknown
 
 if TYPE_CHECKING:
@@ -82,8 +84,11 @@ def _regret(result: "Result", kind: str, loss: str | None, ball: str) -> dict[st
     return {"lower": bracket.lower, "upper": bracket.upper, "against": against}
 
 
-def _print(report: dict[str, Any]) -> None:
+def _print(report: dict[str, Any], data: str | None) -> None:
     out, rounds = console(), report["horizon"]
+    if data:
+        print_description(data, report["data"])
+        out.print()
     noise = f", with label noise {report['noise']:g}" if report["noise"] else ""
     out.print(f"{report['learner']} against {report['adversary']}{noise}", style="bold")
     out.print(
@@ -138,6 +143,7 @@ def play(
     no_regret: Annotated[bool, Option("--no-regret", help="Count only mistakes, and keep no examples.")] = False,
     loss: Annotated[str | None, Option(metavar="SPEC", help="hinge, smooth_hinge or log:alpha=A,base=B.")] = None,
     ball: Annotated[str, Option(metavar="frobenius|rows", help="The comparator's ball.")] = "frobenius",
+    plot: Annotated[Path | None, Option(metavar="[FILE]", help="Draw the game. Default: a new game.png.")] = None,
     as_json: Json = False,
     *,
     reading: dict[str, Any],
@@ -158,6 +164,8 @@ def play(
         if value not in known:
             raise unknown(what, value, known)
     chosen_loss = as_loss(loss) if loss else None
+    if plot:
+        check_figure_file(plot)
 
     with progress_bar("Compiling") as show:
         loaded = None if data is None else arena.load_data(data, **reading)
@@ -171,7 +179,7 @@ def play(
             )
         result = arena.play(
             learner, opponent, game, seed=seed, regret=bool(kinds), convex="convex" in kinds and (chosen_loss or True),
-            progress=lambda rounds: show(rounds / game.horizon, "Playing"),
+            record=plot is not None, progress=lambda rounds: show(rounds / game.horizon, "Playing"),
         )  # fmt: skip
         show(1, "Finding the comparators")
         report = {
@@ -191,8 +199,12 @@ def play(
             report["data"]["choices"]["passes"] = f"{game.horizon / len(loaded.y):.4g}"
     if as_json:
         console().out(to_json(report))
-        return
-    if data:
-        print_description(data, report["data"])
-        console().print()
-    _print(report)
+    else:
+        _print(report, data)
+    if plot:
+        from arena.figures import save
+
+        with progress_bar("Drawing"):
+            drawn = [kind for kind in kinds if kind != "convex"]
+            save(arena.plot_game(result, drawn, loss=chosen_loss or "hinge", ball=ball), plot)
+        console(stderr=as_json).print(f"Wrote {plot}")

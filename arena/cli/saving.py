@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -18,11 +19,30 @@ Out = Annotated[
 ]
 
 
+def _unused(stem: str, suffix: str = "") -> Path:
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(Path(name + suffix) for name in names if not Path(name + suffix).exists())
+
+
+def with_default_plot(arguments: list[str]) -> list[str]:
+    """A --plot that no file's name follows gets a new one. Typer has no option whose value may be left out."""
+    filled = list(arguments)
+    for place, (word, following) in enumerate(itertools.pairwise([*arguments, "--"])):
+        if word == "--plot" and not re.fullmatch(r"[^-][^=]*\.(?!py$)[A-Za-z]+", following):
+            filled[place] = f"--plot={_unused('game', '.png')}"
+    return filled
+
+
+def check_figure_file(file: Path) -> None:
+    if file.suffix.lower() not in (".png", ".pdf", ".svg"):
+        raise ArenaError(f"--plot takes a .png, .pdf or .svg file, not {file}.")
+    if not (file.absolute().parent.is_dir() and os.access(file.absolute().parent, os.W_OK)):
+        raise ArenaError(f"Cannot write {file}: {file.parent} is not a writable folder.")
+
+
 def folder_for(name: str, out: Path | None) -> Path:
     """Where to write, checked before minutes are spent. The default never overwrites an earlier run."""
-    if out is None:
-        names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
-        out = next(Path(each) for each in names if not Path(each).exists())
+    out = out or _unused(name)
     existing = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
     if not (existing.is_dir() and os.access(existing, os.W_OK)):
         raise ArenaError(f"Cannot write to {out}: {existing} is not a writable folder. Choose another --out.")

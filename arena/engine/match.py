@@ -78,6 +78,11 @@ class Match:
     def rounds(self) -> int:
         return int(self._table.status[ROUND])
 
+    @property
+    def losses(self) -> tuple[int, float]:
+        """So far: realised, and expected."""
+        return int(self._table.status[MISTAKES]), float(self._table.sums[EXPECTED])
+
     def _name(self, turn: int) -> str:
         role, player = ("Learner", self._learner) if turn == LEARNER else ("Adversary", self._adversary)
         return f"{role} {type(player).__name__}"
@@ -103,6 +108,8 @@ class Match:
 
     def _seat_adversary(self) -> None:
         adversary, game = self._adversary, self._game
+        check_pair(self._learner, adversary, game)
+        self.sight = adversary.sight  # fixed from here on
         self._memory = game.horizon if adversary.memory is None else check_whole("its memory", adversary.memory, 0)
         if adversary.sight == "none":
             self._memory = 0
@@ -125,7 +132,7 @@ class Match:
 
     def _view(self) -> View:
         parts = (self._past, self._policy, self._copy_of_weights)
-        return View(self.rounds, self._game, *parts[: SIGHTS.index(self._adversary.sight)])  # type: ignore[arg-type]
+        return View(self.rounds, self._game, *parts[: SIGHTS.index(self.sight)])  # type: ignore[arg-type]
 
     def _past(self, t: int) -> Transcript:
         return self._log.between(max(0, t - self._memory), t) if self._memory else self._log.between(0, 0)
@@ -141,7 +148,7 @@ class Match:
         return read_only(self._weights.copy())
 
     def _sight(self) -> Sight:
-        sight = self._adversary.sight
+        sight = self.sight
         if self._adversary_bridge or sight == "none":
             return Sight()
         return Sight(
@@ -191,8 +198,8 @@ class Match:
             learner=self._learner,
             adversary=self._adversary,
             rounds=self.rounds,
-            loss=int(self._table.status[MISTAKES]),
-            expected_loss=float(self._table.sums[EXPECTED]),
+            loss=self.losses[0],
+            expected_loss=self.losses[1],
             transcript=self._log.between(0, self.rounds) if self._record else None,
             comparator=self._comparator,
             _examples=examples,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from arena.cli.options import Json, Seed, number_list
+from arena.cli.options import Json, Scheduler, Seed, Workers, number_list
 from arena.cli.output import console, progress_bar, to_json
 from arena.cli.saving import Out, folder_for, save_findings
 
@@ -24,7 +24,8 @@ def separation(
     part: Annotated[list[str] | None, Option(metavar="KIND", help="Only zero_one, or only surrogate.")] = None,
     horizons: Annotated[str | None, Option(metavar="T,T,T", help="Three or more, such as 2^10,2^13,2^16.")] = None,
     seed: Seed = 0,
-    workers: Annotated[int | None, Option(metavar="N", help="Processes. Default: all cores.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Show T^(2/3) against √T: the best tuning against the worst instance, at each horizon."""
@@ -35,7 +36,7 @@ def separation(
     with progress_bar("Compiling and timing") as report:
         found = experiment.separation(
             learner, tune, parts=part or (), quick=quick, horizons=number_list("--horizons", horizons),
-            budget=budget, seed=seed, workers=workers, announce=_announce, progress=report,
+            budget=budget, seed=seed, workers=workers, scheduler=scheduler, announce=_announce, progress=report,
         )  # fmt: skip
     # Printed before it is written, so that a full disk does not lose it.
     if as_json:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from joblib import delayed
 
 from arena import Adversary, ArenaError
 from arena.arrays import Floats
 from arena.rates import REPLICATES, fit_exponent, interval
+from arena.runner.jobs import Failure, Job, Parcel
+from arena.runner.packing import pack
+from arena.runner.pool import Pool, run_in_order
 from proofs_check.harness.plan import Cost, Plan
 from proofs_check.harness.results import Curve, Point
 from proofs_check.harness.search import Cell, search
@@ -42,9 +44,13 @@ class Bench:
     cost: Cost
     plan: Plan
     seed: int
-    parallel: Any
+    pool: Pool
     spent: Callable[[float], None]
     failures: dict[float, ArenaError] = field(default_factory=dict)
+
+    @functools.cached_property
+    def _parcel(self) -> Parcel:
+        return pack(self.cost.contender, self.cost.contender.name)
 
     def _stream(self, purpose: str, horizon: int) -> np.random.Generator:
         """Independent for each part, learner, purpose and horizon, whatever else is run."""
@@ -56,14 +62,13 @@ class Bench:
     ) -> list[Floats | ArenaError]:
         """Every cell meets the same seeds, which sharpens comparisons. A tuning of None is the learner's own."""
         seeds = self._stream(purpose, horizon).integers(2**62, size=count).tolist()
-        size = min(_BATCH, math.ceil(count * len(cells) / self.parallel.n_jobs), count) or 1
+        size = min(_BATCH, math.ceil(count * len(cells) / self.pool.size), count) or 1
         batches = [seeds[first : first + size] for first in range(0, count, size)]
-        setup, contender = self.cost.setup, self.cost.contender
-        tasks = (delayed(_play)(setup, contender, *cell, horizon, batch) for cell in cells for batch in batches)
-        pieces = []
-        for piece in self.parallel(tasks):
-            pieces.append(piece)
-            self.spent(count / len(batches) * self.cost.of_game(horizon))
+        jobs = [
+            Job(_play, (self.cost.setup, self._parcel, *cell, horizon, batch)) for cell in cells for batch in batches
+        ]
+        pieces = run_in_order(self.pool, jobs, lambda: self.spent(count / len(batches) * self.cost.of_game(horizon)))
+        pieces = [ArenaError(f"At T = {horizon:,}: {p.message}") if isinstance(p, Failure) else p for p in pieces]
         found: list[Floats | ArenaError] = []
         for first in range(0, len(pieces), len(batches)):
             own = pieces[first : first + len(batches)]

@@ -5,13 +5,13 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
-import joblib
 import numpy as np
 
 from adversaries import HiddenGap
 from arena import ArenaError, Learner
 from arena.errors import unknown
 from arena.parameters import POSITIVE, check_number, check_whole
+from arena.runner.pool import open_pool
 from arena.sources import versions
 from proofs_check.harness import bounds
 from proofs_check.harness.curves import Bench
@@ -133,6 +133,7 @@ def separation(
     budget: float | None = None,
     seed: int = 0,
     workers: int | None = None,
+    scheduler: str | None = None,
     announce: Callable[[float, tuple[int, ...]], object] | None = None,
     progress: Callable[[float, str], object] | None = None,
 ) -> Separation:
@@ -141,7 +142,7 @@ def separation(
     Each part sets an ε-explorer beside a √T learner. A `learner` of your own takes the explorer's place, with
     its parameter `tune` searched. A `budget` in seconds shrinks the horizons until the estimated time fits.
     `announce` is told that estimate and the horizons before play, and `progress` the share done and the curve
-    at work. The numbers do not depend on `workers`, which defaults to all cores.
+    at work. The numbers do not depend on `workers`, which defaults to all cores, or on a Dask `scheduler`.
     """
     if tune is not None and learner is None:
         raise ArenaError("--tune names a parameter of your own learner. Give --learner too.")
@@ -150,21 +151,19 @@ def separation(
         if kind not in SETUPS:
             raise unknown("part", kind, SETUPS)
     seed = check_whole("seed", seed, 0)
-    workers = joblib.cpu_count() if workers is None else check_whole("workers", workers, 1)
     plan = QUICK if quick else FULL
     plan = plan if horizons is None else plan.over(horizons)
     if budget is not None:
         check_number("budget", budget, POSITIVE)
 
     setups = [setup for kind, setup in SETUPS.items() if kind in parts]
-    costs = [time_games(setup, each) for setup in setups for each in _contenders(setup, learner, tune)]
-    plan = plan if budget is None else shrink(plan, costs, workers, budget)
-    if announce:
-        announce(estimate(plan, costs, workers), plan.horizons)
-
-    meter, found = _Meter(plan, costs, progress), {}
-    with joblib.Parallel(workers, return_as="generator") as parallel:
+    with open_pool(workers, scheduler) as pool:
+        costs = [time_games(setup, each) for setup in setups for each in _contenders(setup, learner, tune)]
+        plan = plan if budget is None else shrink(plan, costs, pool.size, budget)
+        if announce:
+            announce(estimate(plan, costs, pool.size), plan.horizons)
+        meter, found = _Meter(plan, costs, progress), {}
         for setup in setups:
-            benches = [Bench(cost, plan, seed, parallel, meter.spend) for cost in costs if cost.setup is setup]
+            benches = [Bench(cost, plan, seed, pool, meter.spend) for cost in costs if cost.setup is setup]
             found[setup.kind] = _part(setup, benches, meter, users_own=learner is not None)
     return Separation(found, seed, versions())

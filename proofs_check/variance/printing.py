@@ -3,6 +3,7 @@
 from rich.console import Console
 
 from arena.cli.output import table
+from arena.figures import short_number
 from proofs_check.variance.results import Obstacle, Series
 
 _HOLDS = {
@@ -12,14 +13,10 @@ _HOLDS = {
 }
 
 
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if 100 <= value < 1e7 else f"{value:.3g}"
-
-
 def _row(series: Series) -> list[str]:
     name = f"softmax α={series.alpha:g}, {series.step}" if series.alpha else series.learner
     slope = "" if series.exponent is None else f"{series.exponent:.2f}"
-    return [name, *map(_number, series.moment), slope, _number(series.mistakes_after[-1])]
+    return [name, *map(short_number, series.moment), slope, short_number(series.mistakes_after[-1])]
 
 
 def print_obstacle(out: Console, found: Obstacle) -> None:
@@ -40,8 +37,8 @@ def print_obstacle(out: Console, found: Obstacle) -> None:
     for series in found.series:
         if not series.alpha:
             for name, what, values in (series.learner, "held", series.held), ("", "limit", series.limit):
-                rows.append([name, what, *map(_number, values)])
-            rows.append(["", "γ", *map(_number, series.gamma)])
+                rows.append([name, what, *map(short_number, values)])
+            rows.append(["", "γ", *map(short_number, series.gamma)])
     out.print(table(["learner", "", *horizons], rows, numeric=range(2, 2 + len(horizons))))
     for name, holds in _HOLDS.items():
         out.print(f"{name}: {holds}.")

@@ -1,5 +1,7 @@
 """Plain Python players and comparisons that many tests use."""
 
+import time
+
 import numpy as np
 from scipy import stats
 
@@ -89,3 +91,18 @@ def softmax(s):
 def hinge(W, x, y):
     s = W @ x
     return max(0.0, 1 - s[y] + np.delete(s, y).max())
+
+
+def wait_until(condition):
+    """The limit only keeps a broken run from hanging the tests."""
+    end = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < end
+        time.sleep(0.02)
+
+
+def stored_games(folder):
+    try:
+        return arena.load_tournament(folder).reused
+    except arena.ArenaError:
+        return 0

@@ -1,0 +1,124 @@
+"""`arena run`, `merge`, `export` and `report`."""
+
+import io
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from arena.cli.options import Json, Scheduler, Workers
+from arena.cli.output import console, progress_bar, to_json
+from arena.errors import ArenaError
+
+if TYPE_CHECKING:
+    from arena import Tournament
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="A folder that arena run wrote.")]
+Out = Annotated[Path, Option(metavar="DIR", help="The folder of results. What it already holds is kept.")]
+
+
+def _summary(found: "Tournament") -> dict[str, Any]:
+    counts = {name: getattr(found, name) for name in ("cells", "played", "reused", "failed", "missing")}
+    lists = {"skipped": found.skipped.to_dict("records"), "failures": found.failures.to_dict("records")}
+    return counts | lists | {"notes": list(found._plan.notes)}
+
+
+def _conclude(found: "Tournament", folder: Path, as_json: bool) -> None:
+    out = console()
+    if as_json:
+        out.out(to_json(_summary(found)))
+        raise Exit(bool(found.failed))
+    for note in found._plan.notes:
+        out.print(f"Note: {note}")
+    for (learner, reason), pairs in found.skipped.groupby(["learner", "reason"], sort=False):
+        out.print(f"Cannot play: {learner} against {', '.join(pairs.adversary)}.", style="bold", end=" ")
+        out.print(reason)
+    for (learner, adversary), games in found.failures.groupby(["learner", "adversary"], sort=False):
+        first = games.iloc[0]
+        out.print(f"Failed: {len(games)} of {learner} against {adversary}.", style="bold", end=" ")
+        out.print(f"At T = {first.horizon:,}, seed {first.seed}: {first.error}")
+    missing = f", {found.missing:,} still to play" if found.missing else ""
+    out.print(
+        f"{found.cells:,} games: {found.played:,} played, {found.reused:,} reused, {found.failed:,} failed{missing}."
+    )
+    out.print(f"Next: arena report {folder}, or arena export {folder}")
+    raise Exit(bool(found.failed))
+
+
+def run(
+    file: Annotated[Path, Argument(metavar="FILE.toml", help="The experiment.")],
+    out: Out,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    shard: Annotated[str | None, Option(metavar="i/N", help="Play only this part, for a job array.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Play a tournament, or go on with it. The exit status is 1 if a game failed."""
+    import arena
+
+    try:
+        with progress_bar("Checking the experiment") as show:
+            found = arena.run(file, out, workers=workers, scheduler=scheduler, shard=shard, progress=show)
+    except KeyboardInterrupt:
+        console(stderr=True).print("Stopped. The finished games are stored, and the same command goes on from there.")
+        raise Exit(130) from None
+    _conclude(found, out, as_json)
+
+
+def merge(
+    folders: Annotated[list[Path], Argument(metavar="DIR...", help="The shards' folders.")],
+    out: Out,
+    as_json: Json = False,
+) -> None:
+    """Put the shards of one tournament together."""
+    import arena
+
+    _conclude(arena.merge(folders, out), out, as_json)
+
+
+def _inert(value: Any) -> Any:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe marks it as text."""
+    starts = isinstance(value, str) and (value.lstrip()[:1] in tuple("=+-@") or value[:1] in tuple("\t\r"))
+    return f"'{value}" if starts else value
+
+
+def export(
+    folder: Folder,
+    checkpoints: Annotated[bool, Option("--checkpoints", help="A row for each checkpoint of each game.")] = False,
+    pilots: Annotated[bool, Option("--pilots", help='The games that select = "best" chose by.')] = False,
+    as_json: Json = False,
+) -> None:
+    """Write a tournament's games to standard output as CSV, one a row."""
+    import arena
+
+    if checkpoints and pilots:
+        raise ArenaError("Give either --checkpoints or --pilots.")
+    found = arena.load_tournament(folder)
+    frame = found.checkpoints if checkpoints else found.pilots if pilots else found.table
+    if found.missing or found.failed:
+        console(stderr=True).print(
+            f"Note: of {found.cells:,} games, {found.failed:,} failed and {found.missing:,} are missing."
+        )
+    if as_json:
+        console().out(to_json({"rows": frame.astype(object).where(frame.notna(), None).to_dict("records")}))
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    texts = frame.select_dtypes(exclude="number").columns
+    frame.assign(**{name: frame[name].map(_inert) for name in texts}).to_csv(
+        sys.stdout, index=False, lineterminator="\n"
+    )
+
+
+def report(folder: Folder, as_json: Json = False) -> None:
+    """Write DIR/report.html, and its figures as PDF to DIR/figures."""
+    import arena
+
+    with progress_bar("Drawing"):
+        page = arena.load_tournament(folder).report(folder)
+    figures = page.with_name("figures")
+    if as_json:
+        console().out(to_json({"report": str(page), "figures": sorted(map(str, figures.glob("*.pdf")))}))
+    else:
+        console().print(f"Wrote {page}, and its figures as PDF to {figures}")

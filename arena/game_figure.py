@@ -1,0 +1,114 @@
+"""One game, drawn."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from arena.arrays import Floats
+from arena.comparators.convex import TooWide
+from arena.errors import ArenaError, unknown
+from arena.examples import Examples
+from arena.figures import STYLES, as_text, dress
+from arena.losses import Loss, as_loss
+from arena.players import Adversary, Learner
+from arena.registry import name_of
+from arena.result import Result
+from arena.view import Transcript
+
+_POINTS, _COLUMNS = 20, 300
+
+
+def _regret_after(
+    result: Result, played: Transcript, rounds: int, kind: str, loss: Loss, ball: str
+) -> tuple[float, float]:
+    """Against the best in hindsight for the first rounds alone."""
+    labels = played.labels[:rounds]
+    so_far = result if rounds == result.rounds else dataclasses.replace(
+        result,
+        rounds=rounds,
+        expected_loss=float((1 - played.probabilities[np.arange(rounds), labels]).sum()),
+        _examples=Examples(played.x[:rounds], labels, result.game.classes),
+    )  # fmt: skip
+    try:
+        bracket = so_far.regret(kind) if kind == "zero_one" else so_far.regret(kind, loss=loss, ball=ball)
+    except TooWide as error:
+        bracket = error.bracket
+    return bracket.lower, bracket.upper
+
+
+def _draw_distribution(axes: Axes, truth: Axes, played: Transcript) -> None:
+    rounds, classes = played.probabilities.shape
+    edges = np.unique(np.linspace(0, rounds, _COLUMNS + 1).astype(int))
+
+    def by_stretch(values: Floats) -> Floats:
+        return np.add.reduceat(values, edges[:-1], axis=0).T / np.diff(edges)
+
+    mesh = axes.pcolormesh(
+        edges,
+        np.arange(classes + 1) - 0.5,
+        by_stretch(played.probabilities),
+        cmap="Blues",
+        vmin=0,
+        vmax=1,
+        rasterized=True,
+    )
+    title = "The learner's distribution, as an adversary that sees the past is shown it"
+    if rounds <= _COLUMNS:
+        axes.plot(np.arange(rounds) + 0.5, played.labels, ".", color=STYLES[0][0], markersize=3)
+        dress(axes, title + "; dots are the labels", "", "class")
+    else:
+        dress(axes, f"{title} (means of about {rounds / _COLUMNS:,.0f} rounds)", "", "class")
+    axes.grid(False)
+    axes.yaxis.set_major_locator(MaxNLocator(10, integer=True))
+    axes.figure.colorbar(mesh, ax=axes, pad=0.01, aspect=10).ax.tick_params(labelsize=7)
+    truth.stairs(
+        by_stretch(played.probabilities[np.arange(rounds), played.labels]), edges, baseline=None, color="black"
+    )
+    truth.set_ylim(-0.03, 1.03)
+    dress(truth, "Its probability of the true label", "round $t$", "$p_t(y_t)$")
+
+
+def plot_game(
+    result: Result,
+    regret: Sequence[str] | str = ("zero_one", "surrogate"),
+    *,
+    loss: Loss | str = "hinge",
+    ball: str = "frobenius",
+) -> Figure:
+    """A recorded game's regret over time, and the distributions that the learner played.
+
+    Each point is the certified bracket of the regret of the rounds up to there. With no `regret`, it draws mistakes.
+    """
+    played, kinds, loss = result.transcript, [regret] if isinstance(regret, str) else regret, as_loss(loss)
+    if not played:
+        raise ArenaError("Only a recorded game can be drawn. Play it with record=True.")
+    figure = Figure(figsize=(7.5, 6.2), layout="constrained")
+    top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=(2, 1.3, 1))
+    stops = np.unique(np.linspace(0, result.rounds, _POINTS + 1).astype(int))
+    for kind, (colour, marker) in zip(kinds, STYLES, strict=False):
+        if kind not in ("zero_one", "surrogate"):
+            raise unknown("regret to draw over time", kind, ("zero_one", "surrogate"))
+        ends = np.array([(0, 0), *(_regret_after(result, played, int(t), kind, loss, ball) for t in stops[1:])])
+        name = "zero-one" if kind == "zero_one" else f"surrogate ({loss})"
+        top.plot(
+            stops, ends[:, 0], color=colour, marker=marker, markersize=3, label=f"{name}: at least, shaded to at most"
+        )
+        top.fill_between(stops, ends[:, 0], ends[:, 1], color=colour, alpha=0.2, linewidth=0)
+    if kinds:
+        top.legend(fontsize=7.5, frameon=False)
+    else:
+        errors = 1 - played.probabilities[np.arange(result.rounds), played.labels]
+        top.plot(stops, np.append(0, errors.cumsum())[stops], color=STYLES[0][0])
+    names = name_of(Learner, result.learner), name_of(Adversary, result.adversary)
+    dress(
+        top,
+        as_text(f"{names[0]} against {names[1]}, seed {result.seed}"),
+        "",
+        "regret so far" if kinds else "expected mistakes",
+    )
+    _draw_distribution(middle, bottom, played)
+    return figure

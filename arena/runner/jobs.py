@@ -1,0 +1,57 @@
+"""What goes to a worker, and what comes back."""
+
+import linecache
+import pickle
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+_HEAD = struct.Struct("<cQ")
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A pickled argument that many jobs share. A worker is sent it once, and its jobs must not change it."""
+
+    key: str
+    content: bytes = field(default=b"", repr=False)
+
+    def unpack(self) -> Any:
+        value, sources = pickle.loads(self.content)
+        linecache.cache.update({file: (0, None, lines, file) for file, lines in sources.items()})
+        return value
+
+
+@dataclass(frozen=True)
+class Job:
+    """A call of one of our own functions. It gets each `Parcel` among the arguments unpacked."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    timeout: float | None = None
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Stands for the value of a job that raised, ended its process or ran out of time."""
+
+    message: str
+    traceback: str = ""
+
+
+def send(pipe: IO[bytes], content: bytes) -> None:
+    pipe.write(_HEAD.pack(b"\0", len(content)))
+    pipe.write(content)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes:
+    """The next message. If there is none, the EOFError holds whatever text the other end wrote as it died."""
+    head = pipe.read(_HEAD.size)
+    if len(head) < _HEAD.size or head[0]:
+        raise EOFError((head + pipe.read()).decode(errors="replace"))
+    size = _HEAD.unpack(head)[1]
+    if len(content := pipe.read(size)) < size:
+        raise EOFError("")
+    return content

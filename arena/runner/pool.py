@@ -1,0 +1,91 @@
+"""Many workers at once."""
+
+import contextlib
+import queue
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Protocol
+
+from arena.errors import ArenaError
+from arena.parameters import check_whole
+from arena.runner.jobs import Job
+from arena.runner.worker import Worker
+from arena.sources import edition
+
+Finished = list[tuple[int, Any]]
+"""For each job that has just ended, its place among the jobs, and its value or `Failure`."""
+
+
+class Pool(Protocol):
+    @property
+    def size(self) -> int:
+        """How many jobs run at once."""
+
+    def run(self, jobs: Sequence[Job]) -> Iterator[Finished]:
+        """Start the jobs in order, and yield them as they end."""
+
+    def close(self) -> None: ...
+
+
+class LocalPool:
+    def __init__(self, size: int, folder: Path | None) -> None:
+        self.size = size
+        self._workers = [Worker(edition(), folder) for _ in range(size)]
+        self._threads = ThreadPoolExecutor(size)
+
+    def run(self, jobs: Sequence[Job]) -> Iterator[Finished]:
+        waiting = iter(list(enumerate(jobs)))  # a list's iterator can be shared among threads
+        ended: queue.SimpleQueue[tuple[int, Any] | BaseException] = queue.SimpleQueue()
+
+        def work(worker: Worker) -> None:
+            try:
+                for place, job in waiting:
+                    ended.put((place, worker.run(job)))
+            except BaseException as error:
+                ended.put(error)
+
+        for worker in self._workers:
+            self._threads.submit(work, worker)
+        left = len(jobs)
+        while left:
+            news = [ended.get()]
+            news += [ended.get() for _ in range(ended.qsize())]
+            yield [each for each in news if not isinstance(each, BaseException)]
+            left -= len(news)
+            for each in news:
+                if isinstance(each, BaseException):
+                    raise each
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+        self._threads.shutdown()
+
+
+@contextlib.contextmanager
+def open_pool(workers: int | None, scheduler: str | None, folder: Path | None = None) -> Iterator[Pool]:
+    """Local processes that work in `folder`, by default one for each core; or the workers of a Dask scheduler."""
+    pool: Pool
+    if scheduler is None:
+        import joblib  # it counts only the cores that a container or a batch system allows
+
+        pool = LocalPool(joblib.cpu_count() if workers is None else check_whole("workers", workers, 1), folder)
+    elif workers is None:
+        from arena.runner.cluster import ClusterPool
+
+        pool = ClusterPool(scheduler)
+    else:
+        raise ArenaError("Give either --workers or --scheduler. A scheduler's workers are all used.")
+    with contextlib.closing(pool):
+        yield pool
+
+
+def run_in_order(pool: Pool, jobs: Sequence[Job], each_done: Callable[[], object] = lambda: None) -> list[Any]:
+    """Every job's value or `Failure`, in the order of the jobs."""
+    values: list[Any] = [None] * len(jobs)
+    for finished in pool.run(jobs):
+        for place, value in finished:
+            values[place] = value
+            each_done()
+    return values

@@ -1,0 +1,105 @@
+"""One game of a tournament, as a worker plays it."""
+
+import math
+import random
+import time
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from arena.comparators.bracket import Bracket
+from arena.comparators.convex import TooWide
+from arena.engine.match import Match
+from arena.errors import ArenaError
+from arena.game import Game
+from arena.losses import Loss, as_loss
+from arena.players import Adversary, Learner
+from arena.registry import make
+from arena.result import Result
+from arena.sources import versions
+from arena.theorem import theorems_of
+from arena.tournament.records import Outcome
+from arena.view import sees
+
+CHECKPOINTS = 100
+
+
+class Rules(NamedTuple):
+    regret: tuple[str, ...]
+    loss: str
+    max_sight: str
+
+
+def check_sight(sight: str, max_sight: str) -> None:
+    if not sees(max_sight, sight):
+        raise ArenaError(f'The adversary\'s sight, "{sight}", is beyond max_sight = "{max_sight}".')
+
+
+def checkpoints(horizon: int) -> list[int]:
+    """Log-spaced rounds, ending at the horizon. Where that spacing is under one round, each round is taken."""
+    rounds = [1]
+    while rounds[-1] < horizon:
+        ratio = (horizon / rounds[-1]) ** (1 / (CHECKPOINTS - len(rounds)))
+        rounds.append(min(horizon, max(rounds[-1] + 1, round(rounds[-1] * ratio))))
+    return rounds
+
+
+def _bracket(result: Result, kind: str, loss: Loss) -> Bracket:
+    try:
+        return result.regret(kind, loss=None if kind == "zero_one" else loss)
+    except TooWide as error:
+        return error.bracket  # still certified
+
+
+def _bound(result: Result, kind: str, loss: Loss, bracket: Bracket) -> float | None:
+    """The least bound of the theorems that cover this game, at the loss of the best comparator found."""
+    learner, game = result.learner, result.game
+    paid = result._own_convex_loss(None)[1] if kind == "convex" else result.expected_mistakes
+    bounds = [
+        theorem.value(learner, game, L=max(0.0, paid - bracket.lower))
+        for theorem in theorems_of(learner)
+        if theorem.regret == kind != "zero_one"  # a zero-one bound is against a finite class, not all matrices
+        and theorem.loss_of(learner) == loss
+        and not theorem.outside(learner, game, result.adversary.sight)
+    ]
+    return min(filter(math.isfinite, bounds), default=None)
+
+
+def _numbers(result: Result, kinds: tuple[str, ...], loss: Loss) -> dict[str, Any]:
+    brackets = {kind: _bracket(result, kind, loss) for kind in kinds}
+    bounds = {kind: _bound(result, kind, loss, bracket) for kind, bracket in brackets.items()}
+    return {
+        "mistakes": result.mistakes,
+        "expected_mistakes": result.expected_mistakes,
+        "regret": {kind: {"lower": float(each.lower), "upper": float(each.upper)} for kind, each in brackets.items()},
+        "bound": {kind: bound for kind, bound in bounds.items() if bound is not None},
+        "tuning": {name: float(value) for name, value in result.learner.tuning.items()},
+        "clipped": {name: float(value) for name, value in result.learner.clipped.items()},
+    }
+
+
+def play_game(learner: Learner, adversary: Adversary, game: Game, seed: int, rules: Rules) -> Outcome:
+    """The same game as `play` gives for that seed."""
+    began = time.perf_counter()
+    # A plugin that draws from the global generators must not depend on which games its worker played before.
+    np.random.seed([seed % 2**32, seed // 2**32])  # noqa: NPY002
+    random.seed(seed)
+    learner, adversary = make(Learner, learner), make(Adversary, adversary)
+    loss = as_loss(learner.convex_loss if rules.loss == "own" else rules.loss)
+    convex = loss if "convex" in rules.regret else None
+    try:
+        match = Match(learner, adversary, game, seed, record=False, regret=bool(rules.regret), convex=convex)
+        check_sight(match.sight, rules.max_sight)
+    except ArenaError as error:
+        if not isinstance(error.__cause__, ArenaError | None):
+            raise
+        return Outcome("refused", error=str(error).partition("\n")[0], versions=versions())
+    rounds, losses = checkpoints(game.horizon), []
+    for stop in rounds:
+        while match.rounds < stop:
+            match.advance(min(match.chunk, stop - match.rounds))
+        losses.append(match.losses)
+    mistakes, expected = zip(*losses, strict=True)
+    course = {"rounds": rounds, "mistakes": list(mistakes), "expected_mistakes": list(expected)}
+    numbers = _numbers(match.result(), rules.regret, loss)
+    return Outcome("finished", numbers, course, seconds=time.perf_counter() - began, versions=versions())

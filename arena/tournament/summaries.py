@@ -1,0 +1,85 @@
+"""Means, fits and rankings of a tournament's finished games."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from arena.rates import fit_over_seeds, mean_band
+from arena.tournament.records import Matchup, Plan
+
+PAIR = ["learner", "adversary"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A kind of regret, or "error"."""
+
+    kind: str
+    loss: str
+
+    def column(self, end: str) -> str:
+        return "error" if self.kind == "error" else f"{self.kind}_{end}"
+
+    def __str__(self) -> str:
+        loss = "each learner's own loss" if self.loss == "own" else self.loss
+        return {"error": "error rate", "zero_one": "zero-one regret"}.get(self.kind, f"{self.kind} regret ({loss})")
+
+
+def _opponent_names(plan: Plan) -> tuple[list[str], dict[tuple[object, ...], str]]:
+    """An adversary's name is followed by those rules in which its games differ, so that no mean mixes two games."""
+    rules = [name for name in plan.matchups[0].game if name != "horizon"]
+    games: dict[str, list[Matchup]] = {}
+    for each in plan.matchups:
+        games.setdefault(each.adversary, []).append(each)
+    names = {}
+    for adversary, own in games.items():
+        differing = [rule for rule in rules if len({each.game[rule] for each in own}) > 1]
+        for each in own:
+            suffix = ", ".join(f"{rule}={each.game[rule]}" for rule in differing)
+            names[adversary, *(each.game[rule] for rule in rules)] = f"{adversary} ({suffix})" if suffix else adversary
+    return rules, names
+
+
+def with_opponents(frame: pd.DataFrame, plan: Plan) -> pd.DataFrame:
+    rules, names = _opponent_names(plan)
+    return frame.assign(adversary=[names[key] for key in frame[["adversary", *rules]].itertuples(False, None)])
+
+
+def comparable(table: pd.DataFrame, plan: Plan) -> pd.DataFrame:
+    """The finished games, with their `error` rate."""
+    frame = with_opponents(table[table.status == "finished"], plan)
+    return frame.assign(error=frame.expected_mistakes / frame.horizon)
+
+
+def longest(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame[frame.horizon == frame.groupby("adversary").horizon.transform("max")]
+
+
+def means(games: pd.DataFrame, measure: Measure) -> pd.DataFrame:
+    rows = []
+    for _, pair in games.groupby(PAIR, sort=False):
+        for names, own in pair.groupby([*PAIR, "horizon"]):
+            values, upper = own[measure.column("lower")].to_numpy(), own[measure.column("upper")].mean()
+            bound = math.nan if measure.kind == "error" else own[measure.column("bound")].mean(skipna=False)
+            rows.append((*names, len(own), values.mean(), *mean_band(values), upper, bound))
+    return pd.DataFrame(rows, columns=[*PAIR, "horizon", "seeds", "mean", "low", "high", "upper", "bound"])
+
+
+def exponents(games: pd.DataFrame, measure: Measure) -> pd.DataFrame:
+    rows = []
+    for names, own in games.groupby(PAIR, sort=False):
+        values = own.pivot(index="horizon", columns="seed", values=measure.column("lower")).dropna(axis="columns")
+        fit = fit_over_seeds(values.index.tolist(), values.to_numpy())
+        rows.append((*names, fit.exponent, *(fit.interval or (None, None)), fit.declined or ""))
+    frame = pd.DataFrame(rows, columns=[*PAIR, "exponent", "low", "high", "declined"])
+    return frame.astype(dict.fromkeys(["exponent", "low", "high"], float))
+
+
+def worst(averages: pd.DataFrame, measure: Measure) -> pd.DataFrame:
+    last = longest(averages)
+    rate = last["mean"] / (1 if measure.kind == "error" else last.horizon)
+    return last.loc[np.asarray(rate.groupby(last.learner, sort=False).idxmax())].reset_index(drop=True)
