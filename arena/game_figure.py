@@ -56,7 +56,7 @@ def _draw_distribution(axes: Axes, truth: Axes, played: Transcript) -> None:
         vmax=1,
         rasterized=True,
     )
-    title = "The learner's distribution, as an adversary that sees the past is shown it"
+    title = "The learner's distribution, as the adversary saw it"
     if rounds <= _COLUMNS:
         axes.plot(np.arange(rounds) + 0.5, played.labels, ".", color=STYLES[0][0], markersize=3)
         dress(axes, title + "; dots are the labels", "", "class")

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 import traceback
-from typing import IO, Any
+from typing import IO
 
 from arena.errors import ArenaError
 from arena.runner.jobs import Failure, Parcel, receive, send
@@ -48,13 +48,13 @@ def _listen(pipe: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
         os._exit(0)  # the parent is gone, even if by kill -9
 
 
-def _answer(message: bytes, parcels: dict[str, Any], watchdog: _Watchdog) -> bytes:
+def _answer(message: bytes, parcels: dict[str, Parcel], watchdog: _Watchdog) -> bytes:
     try:
         job = pickle.loads(message)
         for each in job.arguments:
-            if isinstance(each, Parcel) and each.key not in parcels:
-                parcels[each.key] = each.unpack()
-        arguments = [parcels[each.key] if isinstance(each, Parcel) else each for each in job.arguments]
+            if isinstance(each, Parcel):
+                parcels.setdefault(each.key, each)
+        arguments = [parcels[each.key].unpack() if isinstance(each, Parcel) else each for each in job.arguments]
         watchdog.left = job.timeout
         watchdog.resume()
         try:
@@ -78,7 +78,7 @@ def serve() -> None:
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(jobs, inbox), daemon=True).start()
     watchdog = _Watchdog(answers)
-    parcels: dict[str, Any] = {}
+    parcels: dict[str, Parcel] = {}
     send(answers, edition().encode())
     while True:
         send(answers, _answer(inbox.get(), parcels, watchdog))

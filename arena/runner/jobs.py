@@ -12,7 +12,10 @@ _HEAD = struct.Struct("<cQ")
 
 @dataclass(frozen=True)
 class Parcel:
-    """A pickled argument that many jobs share. A worker is sent it once, and its jobs must not change it."""
+    """A pickled argument that many jobs share. A worker is sent it once, and unpickles it for each job.
+
+    That also resets a plugin's globals and class attributes, so that no job depends on those before it.
+    """
 
     key: str
     content: bytes = field(default=b"", repr=False)

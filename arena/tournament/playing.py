@@ -14,7 +14,6 @@ from arena.errors import ArenaError
 from arena.game import Game
 from arena.losses import Loss, as_loss
 from arena.players import Adversary, Learner
-from arena.registry import make
 from arena.result import Result
 from arena.sources import versions
 from arena.theorem import theorems_of
@@ -79,12 +78,11 @@ def _numbers(result: Result, kinds: tuple[str, ...], loss: Loss) -> dict[str, An
 
 
 def play_game(learner: Learner, adversary: Adversary, game: Game, seed: int, rules: Rules) -> Outcome:
-    """The same game as `play` gives for that seed."""
+    """The same game as `play` gives for that seed. The players are the job's own copies."""
     began = time.perf_counter()
     # A plugin that draws from the global generators must not depend on which games its worker played before.
     np.random.seed([seed % 2**32, seed // 2**32])  # noqa: NPY002
     random.seed(seed)
-    learner, adversary = make(Learner, learner), make(Adversary, adversary)
     loss = as_loss(learner.convex_loss if rules.loss == "own" else rules.loss)
     convex = loss if "convex" in rules.regret else None
     try:

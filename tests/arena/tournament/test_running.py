@@ -25,11 +25,15 @@ from arena.runner.jobs import Job
 EXAMPLES = Path(__file__).parents[3] / "examples"
 SLOW = """
 import time, numpy as np, arena
+GAMES = []
 class Slow(arena.Adversary):
+    "Careless: it draws from the global generator, and keeps state in a global and in its class."
+    rounds = 0
     def start(self, game, rng):
-        time.sleep(0.02)
+        GAMES.append(time.sleep(0.02))
     def choose(self, view):
-        return [1, 0], np.random.randint(2)  # the global generator, which a careless plugin would use
+        Slow.rounds += 1
+        return [1, 0], (np.random.randint(2) + len(GAMES) + Slow.rounds // 7) % 3
 """
 EXPERIMENT = """
 learners = [{ name = "banditron", gamma = [0.1, 0.3] }]
@@ -208,8 +212,8 @@ def test_games_that_raise_die_or_hang_are_recorded_and_tried_again_while_the_oth
 
 def test_compiling_does_not_count_against_the_timeout():
     spec = arena.new_plugin("learner", "fast", compiled=True)
-    given = {"learners": [spec], "adversaries": ["two_front"], "horizons": 10, "seeds": 1, "regret": [], "timeout": 1.5}
-    assert arena.run(given, "o").played == 1
+    given = {"learners": [spec], "adversaries": ["two_front"], "horizons": 10, "seeds": 3, "regret": [], "timeout": 1.5}
+    assert arena.run(given, "o", workers=1).played == 3
 
 
 def test_the_best_of_a_grid_is_chosen_on_pilot_seeds_and_reported_on_fresh_ones():
