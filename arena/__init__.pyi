@@ -19,6 +19,7 @@ from .players import Learner as Learner
 from .registry import list_players as list_players
 from .result import Result as Result
 from .scaffold import new_plugin as new_plugin
+from .theorem import Theorem as Theorem
 from .tournament.results import Tournament as Tournament
 from .tournament.running import load_tournament as load_tournament
 from .tournament.running import merge as merge

@@ -25,6 +25,13 @@ def blame(where: str, error: BaseException) -> ArenaError:
     return ArenaError("\n".join([f"{where}: {kind}{error}", *traceback.format_list(shown)]).rstrip())
 
 
+def refusal(error: ArenaError) -> str:
+    """The reason, if players could not be seated because they do not fit. If one broke, that is raised again."""
+    if not isinstance(error.__cause__, ArenaError | None):
+        raise error
+    return str(error).partition("\n")[0]
+
+
 def innermost(error: Exception) -> str:
     """From numba's account of a failed compile, which nests one level a call, the cause and its line."""
     text = re.sub(r"\x1b\[\d*m", "", str(error))

@@ -19,6 +19,13 @@ class Examples:
     labels_or_counts: Ints
     classes: int
 
+    @property
+    def pairs(self) -> tuple[Any, Ints, Floats]:
+        """Rows, their labels and how often each pair came, with no effort to merge equal rows."""
+        if self.labels_or_counts.ndim == 1:
+            return self.x, self.labels_or_counts, np.ones(len(self.labels_or_counts))
+        return Counts(self.x, self.labels_or_counts.astype(float)).pairs
+
     @functools.cached_property
     def merged(self) -> Counts:
         shown: slice | Ints = slice(None)
@@ -53,7 +60,7 @@ class Counts:
     def pairs(self) -> tuple[Any, Ints, Floats]:
         """Each (x, label) that occurred, and its count."""
         shown, labels = np.nonzero(self.counts)
-        x = self.rows if len(shown) == len(self.counts) else self.rows[shown]
+        x = self.rows if np.array_equal(shown, np.arange(len(self.counts))) else self.rows[shown]
         return x, labels, self.counts[shown, labels]
 
     def interpolate(self, scores: Floats) -> Floats:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from arena.arrays import Floats, Ints
+from arena.arrays import Floats, Ints, as_finite
 from arena.errors import ArenaError, unknown
 from arena.parameters import POSITIVE, Parametrised, Range
 from arena.specs import build, parse
@@ -99,6 +100,48 @@ class SmoothHinge(Loss):
 
 
 @dataclass(frozen=True)
+class MixedHinge(Loss):
+    """(1 − m)(1 − ηm/(2 − η)) up to the margin m = 1, then 0: SOBA's, from the hinge at η = 0 to its square at 1."""
+
+    eta: Annotated[float, Range(0, 1)] = 1.0
+
+    def _of(self, hinge: Floats) -> tuple[Floats, Floats]:
+        """Its value and slope, as a function of the hinge."""
+        share = self.eta / (2 - self.eta)
+        return hinge * (1 - share + share * hinge), 1 - share + 2 * share * hinge
+
+    def __call__(self, scores: Floats, labels: Ints) -> Floats:
+        return self._of(Hinge()(scores, labels))[0]
+
+    def smoothed(self, scores: Floats, labels: Ints, temperature: float) -> Smoothed:
+        hinge = Hinge().smoothed(scores, labels, temperature)
+        value, slope = self._of(hinge.value)
+        return Smoothed(value, hinge.gradient * slope[:, None], value + slope * (hinge.intercept - hinge.value))
+
+    def __str__(self) -> str:
+        return f"mixed_hinge:eta={self.eta:g}"
+
+
+@dataclass(frozen=True)
+class FunctionLoss(Loss):
+    """A user's function. Its planes come from differences, so they propose a comparator but certify nothing."""
+
+    function: Callable[[Floats, Ints], Floats]
+
+    def __call__(self, scores: Floats, labels: Ints) -> Floats:
+        return as_finite(self.function(scores, labels), f"The values of the loss {self}", labels.shape)
+
+    def smoothed(self, scores: Floats, labels: Ints, temperature: float) -> Smoothed:
+        value, step = self(scores, labels), max(1e-5, temperature / 10)
+        steps = step * np.eye(scores.shape[1])
+        slopes = np.array([self(scores + each, labels) - self(scores - each, labels) for each in steps]).T / (2 * step)
+        return Smoothed(value, slopes, value - (slopes * scores).sum(axis=1))
+
+    def __str__(self) -> str:
+        return getattr(self.function, "__name__", "of your own")
+
+
+@dataclass(frozen=True)
 class LogLoss(Loss):
     """−log(softmax(α·s)_y)/α, with the logarithm in the given base."""
 
@@ -119,7 +162,12 @@ class LogLoss(Loss):
         return f"log:alpha={self.alpha:g}" + ("" if self.base == math.e else f",base={self.base:g}")
 
 
-_LOSSES: dict[str, type[Loss]] = {"hinge": Hinge, "smooth_hinge": SmoothHinge, "log": LogLoss}
+_LOSSES: dict[str, type[Loss]] = {
+    "hinge": Hinge,
+    "smooth_hinge": SmoothHinge,
+    "mixed_hinge": MixedHinge,
+    "log": LogLoss,
+}
 
 
 def as_loss(loss: Loss | str) -> Loss:

@@ -134,13 +134,16 @@ def takes_data(role: type[Player], spec: str) -> bool:
     return {"X", "y"} <= parameters_of(find(role, parse(spec)[0])).keys()
 
 
+def registered_name(role: type, cls: type) -> str | None:
+    path = f"{cls.__module__}:{cls.__qualname__}"
+    return next((name for name, points in _entry_points(role).items() if points[0].value == path), None)
+
+
 def name_of(role: type, player: Player | str) -> str:
     """What to call a player: its registered name, or else its class's."""
     if isinstance(player, str):
         return parse(player)[0].rpartition(":")[2].strip()
-    path = f"{type(player).__module__}:{type(player).__qualname__}"
-    names = (name for name, points in _entry_points(role).items() if points[0].value == path)
-    return next(names, type(player).__name__)
+    return registered_name(role, type(player)) or type(player).__name__
 
 
 @dataclass(frozen=True)

@@ -5,97 +5,117 @@ from __future__ import annotations
 import functools
 import importlib.metadata
 import numbers
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from arena.errors import unknown
+from arena.arrays import Floats, Ints
+from arena.errors import ArenaError, unknown
 from arena.formulas import Formula
 from arena.game import FEEDBACKS, Game
-from arena.losses import Loss, as_loss
+from arena.losses import FunctionLoss, Loss, as_loss
 from arena.parameters import parameters_of
 from arena.players import Learner
-from arena.registry import name_of
+from arena.registry import registered_name
 from arena.result import KINDS
 
-HOLDS = ("path", "expectation", "high_probability")
+_CHOICES = {
+    "regret": (*KINDS, "log_loss"),
+    "holds": ("path", "expectation", "high_probability"),
+    "ball": ("frobenius", "rows"),
+    "feedback": FEEDBACKS,
+    "adversary": ("adaptive", "oblivious", "realisable"),
+}
+_formula = functools.lru_cache(maxsize=1024)(Formula)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Theorem:
-    """The `regret` of `learner`, in `loss`, to any comparator in the `ball`, is at most `bound`.
+    """The `regret` to any comparator in the `ball`, in that `loss`, is at most `bound`.
 
     It `holds` on every "path", in "expectation" for a comparator fixed before play, or with "high_probability"
-    1 − delta. Formulas may use T, K, n, B (the radius), X (the greatest norm), L (the comparator's loss), N (the number
-    of experts), delta, the learner's numeric parameters as tuned, and the names defined in `where`.
+    1 − delta. The "log_loss" regret charges the learner Σ −ln p_t(y_t). A `loss` is a spec, "own" for the learner's
+    `convex_loss`, or a convex function of an m×K array of scores and m labels.
 
-    It speaks only of games with that `feedback`, against an `adversary` that is "adaptive" or only "oblivious", of a
-    learner with those `parameters`, and where each condition that it `assumes` is true. A `loss` of "own" is the
-    learner's `convex_loss`.
+    Formulas may use T, K, n, B (the radius), X (the greatest norm), L (the comparator's loss), N (the number of
+    experts), g (the comparator's strong margin), delta, the learner's numeric parameters as tuned, and the names that
+    `where` defines. A C that it does not define is a free constant.
+
+    It speaks only of games with that `feedback` and kind of `adversary`, of a learner with those `parameters`, and
+    where each condition that it `assumes` is true. `lemmas` are the steps of its proof. `learner` is a registered
+    name, and matters only to an installed theorem.
     """
 
     name: str
-    learner: str
     regret: str
     bound: str
     holds: Literal["path", "expectation", "high_probability"] = "expectation"
-    loss: Loss | str = "hinge"
+    loss: Loss | str | Callable[[Floats, Ints], Floats] = "hinge"
     ball: Literal["frobenius", "rows"] = "frobenius"
     feedback: Literal["bandit", "full"] = "bandit"
-    adversary: Literal["adaptive", "oblivious"] = "adaptive"
+    adversary: Literal["adaptive", "oblivious", "realisable"] = "adaptive"
     parameters: Mapping[str, Any] = field(default_factory=dict)
     assumes: Sequence[str] = ()
     where: Mapping[str, str] = field(default_factory=dict)
+    lemmas: Sequence[Any] = field(default=(), repr=False)
+    learner: str = ""
 
     def __post_init__(self) -> None:
-        choices = {"regret": KINDS, "holds": HOLDS, "feedback": FEEDBACKS, "ball": ("frobenius", "rows")}
-        for name, known in (choices | {"adversary": ("adaptive", "oblivious")}).items():
+        for name, known in _CHOICES.items():
             if getattr(self, name) not in known:
-                raise unknown(f"{name} of the theorem {self.name}", getattr(self, name), known)
-        for text in self.bound, *self.where.values():
-            _formula(text)
-        for text in self.assumes:
-            _formula(text, True)
+                raise unknown(f"{name} of a theorem", getattr(self, name), known)
+        if isinstance(self.assumes, str):
+            raise ArenaError(f"assumes is a list of conditions, such as [{self.assumes!r}].")
+        self.names()
 
-    def loss_of(self, learner: Learner) -> Loss:
-        return as_loss(learner.convex_loss if self.loss == "own" else self.loss)
+    def names(self) -> set[str]:
+        """Those that its formulas use and do not define."""
+        formulas = [*map(_formula, (self.bound, *self.where.values())), *(_formula(t, True) for t in self.assumes)]
+        return set().union(*(each.names for each in formulas)) - self.where.keys()
 
-    def values(self, learner: Learner, game: Game, **more: float) -> dict[str, float]:
-        """What the formulas may name, for a learner that has been started in this game."""
+    def values(self, learner: Learner, game: Game) -> dict[str, float]:
+        """What is known before play, for a learner that has been started in this game."""
         given = {name: getattr(learner, name, None) for name in parameters_of(type(learner))}
         values = {name: float(value) for name, value in given.items() if isinstance(value, numbers.Real)}
-        values |= learner.tuning
-        values |= {"T": game.horizon, "K": game.classes, "n": game.dim, "B": game.radius, "X": game.x_norm} | more
+        rules = {"T": game.horizon, "K": game.classes, "n": game.dim, "B": game.radius, "X": game.x_norm}
+        return {**values, **learner.tuning, **rules}
+
+    def defined(self, values: Mapping[str, float]) -> dict[str, float]:
+        """The values, and each name of `where` that follows from them."""
+        values = dict(values)
         for name, text in self.where.items():
             if _formula(text).names <= values.keys():
                 values[name] = _formula(text)(values)
         return values
 
-    def outside(self, learner: Learner, game: Game, sight: str) -> str | None:
-        """Why the theorem says nothing of this game, if it does not."""
-        if game.feedback != self.feedback:
-            return f"it is about {self.feedback} feedback"
-        if self.adversary == "oblivious" and sight != "none":
-            return "it is about oblivious adversaries"
-        for name, value in self.parameters.items():
-            if getattr(learner, name, None) != value:
-                return f"it is about {name} = {value}"
-        values = self.values(learner, game)
-        return next((f"it assumes {text}" for text in self.assumes if not _formula(text, True)(values)), None)
+    def value(self, values: Mapping[str, float]) -> float:
+        return _formula(self.bound)(self.defined(values))
 
-    def value(self, learner: Learner, game: Game, **more: float) -> float:
-        return _formula(self.bound)(self.values(learner, game, **more))
+    def loss_of(self, learner: Learner, game: Game) -> Loss:
+        """A spec may take a defined name in braces, as in "mixed_hinge:eta={h}"."""
+        if not isinstance(self.loss, str):
+            return self.loss if isinstance(self.loss, Loss) else FunctionLoss(self.loss)
+        if self.loss == "own":
+            return as_loss(learner.convex_loss)
+        return as_loss(self.loss.format_map(self.defined(self.values(learner, game))))
 
+    def is_about(self, learner: Learner) -> bool:
+        return all(getattr(learner, name, value) == value for name, value in self.parameters.items())
 
-_formula = functools.lru_cache(maxsize=1024)(Formula)
+    def unmet(self, values: Mapping[str, float]) -> str | None:
+        """The first assumption that these values show to be false."""
+        values = self.defined(values)
+        conditions = (_formula(text, True) for text in self.assumes)
+        return next((each.text for each in conditions if each.names <= values.keys() and not each(values)), None)
 
 
 @functools.cache
-def _registered() -> list[Theorem]:
-    return [each for point in importlib.metadata.entry_points(group="arena.theorems") for each in point.load()]
+def installed_theorems() -> dict[str, Theorem]:
+    points = importlib.metadata.entry_points(group="arena.theorems")
+    return {each.name: each for point in points for each in point.load()}
 
 
-def theorems_of(learner: Learner) -> list[Theorem]:
+def theorems_of(cls: type) -> list[Theorem]:
     """The installed theorems about this very class. A subclass may play otherwise."""
-    name = name_of(Learner, learner)
-    return [each for each in _registered() if each.learner == name and name != type(learner).__name__]
+    name = registered_name(Learner, cls)
+    return [each for each in installed_theorems().values() if name and each.learner == name]

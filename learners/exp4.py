@@ -65,5 +65,5 @@ class Exp4(ExpertLearner):
         panel = self._panel(game)
         size = len(self._class)
         eta = self.tune("eta", math.sqrt(2 * math.log(size) / (game.classes * game.horizon)))
-        gamma = self.tune("gamma", eta / 2) if self.ix or self.gamma is not None else 0.0
+        gamma = self.tune("gamma", eta / 2 if self.ix else 0.0)
         return State(panel, np.zeros(size), np.full(size, 1 / size), eta, gamma)

@@ -1,4 +1,12 @@
+from .exact.descent import worst_descent as worst_descent
+from .exact.exploit import exploit as exploit
+from .exact.minimax import minimax as minimax
 from .harness.experiment import separation as separation
 from .harness.results import Separation as Separation
+from .stepwise.checking import check_proofs as check_proofs
+from .stepwise.lemma import lemma as lemma
 from .variance.experiment import obstacle as obstacle
 from .variance.results import Obstacle as Obstacle
+from .verification.experiment import verify as verify
+from .verification.results import Verification as Verification
+from .verification.witness import replay as replay

@@ -12,10 +12,15 @@ from arena.arrays import Floats
 _Learner = TypeVar("_Learner", bound=Learner)
 
 
-def outcomes(learner: _Learner, x: Floats, label: int) -> Iterator[tuple[float, _Learner]]:
-    """Under bandit feedback, each possible draw's probability, and a copy of the learner after its own update."""
-    p = np.asarray(learner.policy(x), float)
+def updated(learner: _Learner, x: Floats, label: int, action: int, p: Floats, full: bool) -> _Learner:
+    """A copy of the learner after its own update."""
+    after = copy.deepcopy(learner)
+    after.update(x.copy(), Feedback(action, action == label, float(action != label), p.copy(), label if full else None))
+    return after
+
+
+def outcomes(learner: _Learner, x: Floats, label: int, full: bool = False) -> Iterator[tuple[float, _Learner]]:
+    """Each possible draw's probability, and the learner after it."""
+    p = np.array(learner.policy(x), float)
     for action in np.flatnonzero(p).tolist():
-        after = copy.deepcopy(learner)
-        after.update(x, Feedback(action, action == label, float(action != label), p))
-        yield float(p[action]), after
+        yield float(p[action]), updated(learner, x, label, action, p, full)

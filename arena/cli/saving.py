@@ -19,7 +19,7 @@ Out = Annotated[
 ]
 
 
-def _unused(stem: str, suffix: str = "") -> Path:
+def unused(stem: str, suffix: str = "") -> Path:
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(Path(name + suffix) for name in names if not Path(name + suffix).exists())
 
@@ -29,20 +29,24 @@ def with_default_plot(arguments: list[str]) -> list[str]:
     filled = list(arguments)
     for place, (word, following) in enumerate(itertools.pairwise([*arguments, "--"])):
         if word == "--plot" and not re.fullmatch(r"[^-][^=]*\.(?!py$)[A-Za-z]+", following):
-            filled[place] = f"--plot={_unused('game', '.png')}"
+            filled[place] = f"--plot={unused('game', '.png')}"
     return filled
 
 
 def check_figure_file(file: Path) -> None:
     if file.suffix.lower() not in (".png", ".pdf", ".svg"):
-        raise ArenaError(f"--plot takes a .png, .pdf or .svg file, not {file}.")
+        raise ArenaError(f"A figure goes into a .png, .pdf or .svg file, not into {file}.")
+    check_writable(file)
+
+
+def check_writable(file: Path) -> None:
     if not (file.absolute().parent.is_dir() and os.access(file.absolute().parent, os.W_OK)):
         raise ArenaError(f"Cannot write {file}: {file.parent} is not a writable folder.")
 
 
 def folder_for(name: str, out: Path | None) -> Path:
     """Where to write, checked before minutes are spent. The default never overwrites an earlier run."""
-    out = out or _unused(name)
+    out = out or unused(name)
     existing = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
     if not (existing.is_dir() and os.access(existing, os.W_OK)):
         raise ArenaError(f"Cannot write to {out}: {existing} is not a writable folder. Choose another --out.")

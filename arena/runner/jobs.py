@@ -41,6 +41,7 @@ class Failure:
 
     message: str
     traceback: str = ""
+    timed_out: bool = False
 
 
 def send(pipe: IO[bytes], content: bytes) -> None:

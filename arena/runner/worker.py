@@ -30,7 +30,7 @@ _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from arena.runner.child impo
 def _death(job: Job, status: int, last_words: str) -> Failure:
     if last_words.startswith("Timeout"):
         # Of the threads listed, the last is the job's.
-        return Failure(f"It outlasted the timeout of {job.timeout:g} s.", last_words.rpartition("\n\n")[2])
+        return Failure(f"It outlasted the timeout of {job.timeout:g} s.", last_words.rpartition("\n\n")[2], True)
     how = f"by signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"with status {status}"
     hint = " That is often the system, short of memory." if status == -9 else ""
     return Failure(f"Its worker process ended {how}.{hint}", last_words)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arena.blame import refusal
 from arena.comparators.bracket import Bracket
 from arena.comparators.convex import TooWide
 from arena.engine.match import Match
@@ -54,13 +55,13 @@ def _bound(result: Result, kind: str, loss: Loss, bracket: Bracket) -> float | N
     """The least bound of the theorems that cover this game, at the loss of the best comparator found."""
     learner, game = result.learner, result.game
     paid = result._own_convex_loss(None)[1] if kind == "convex" else result.expected_mistakes
-    bounds = [
-        theorem.value(learner, game, L=max(0.0, paid - bracket.lower))
-        for theorem in theorems_of(learner)
-        if theorem.regret == kind != "zero_one"  # a zero-one bound is against a finite class, not all matrices
-        and theorem.loss_of(learner) == loss
-        and not theorem.outside(learner, game, result.adversary.sight)
-    ]
+    bounds = []
+    for theorem in theorems_of(type(learner)):
+        # A zero-one bound is against a finite class, or for special labels: not against all matrices.
+        if theorem.regret == kind != "zero_one" and theorem.feedback == game.feedback and theorem.is_about(learner):
+            values = theorem.values(learner, game) | {"L": max(0.0, paid - bracket.lower)}
+            if theorem.adversary == "adaptive" and theorem.loss_of(learner, game) == loss and not theorem.unmet(values):
+                bounds.append(theorem.value(values))
     return min(filter(math.isfinite, bounds), default=None)
 
 
@@ -89,9 +90,7 @@ def play_game(learner: Learner, adversary: Adversary, game: Game, seed: int, rul
         match = Match(learner, adversary, game, seed, record=False, regret=bool(rules.regret), convex=convex)
         check_sight(match.sight, rules.max_sight)
     except ArenaError as error:
-        if not isinstance(error.__cause__, ArenaError | None):
-            raise
-        return Outcome("refused", error=str(error).partition("\n")[0], versions=versions())
+        return Outcome("refused", error=refusal(error), versions=versions())
     rounds, losses = checkpoints(game.horizon), []
     for stop in rounds:
         while match.rounds < stop:

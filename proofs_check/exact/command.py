@@ -1,0 +1,120 @@
+"""`arena minimax`, `arena exploit` and `arena descent`."""
+
+from fractions import Fraction
+from typing import Annotated, Any
+
+from typer import Option
+
+from arena.cli.options import Json, Radius, whole_number
+from arena.cli.output import console, progress_bar, table, to_json
+from arena.errors import ArenaError
+from proofs_check.stepwise.command import LearnerSpec
+
+Horizon = Annotated[int, Option("-T", "--horizon", metavar="T", parser=whole_number, help="The number of rounds.")]
+Classes = Annotated[int, Option(metavar="K", help="Default: 3.")]
+
+
+def _exact(value: float) -> str:
+    """With the fraction that it seems to be, if a small one fits to round-off."""
+    fraction = Fraction(value).limit_denominator(2000)
+    fits = abs(fraction - value) < 1e-11 and fraction.denominator > 1
+    return f"{value:.9g}" + (f" = {fraction}" if fits else "")
+
+
+def _strategies(found: Any) -> dict[str, Any]:
+    key = "counts" if found.game.feedback == "full" else "heard"
+    return {
+        "learner": [{key: knows, "probabilities": p.tolist()} for knows, p in found.learner.table.items()],
+        "adversary": [
+            {key: state.knows, "counts": state.counts, "probabilities": p.tolist()}
+            for state, p in found.adversary.table.items()
+        ],
+    }
+
+
+def _history(entry: dict[str, Any]) -> str:
+    heard = ", ".join(f"{guess} {'right' if right else 'wrong'}" for guess, right in entry.get("heard", ()))
+    counts = f"counts {list(entry['counts'])}" if any(entry.get("counts", ())) else ""
+    return "; ".join(filter(None, (heard, counts))) or "the start"
+
+
+def minimax(
+    horizon: Horizon,
+    classes: Classes = 3,
+    feedback: Annotated[str, Option(metavar="bandit|full", help="What the learner hears.")] = "bandit",
+    as_json: Json = False,
+) -> None:
+    """Solve a small game exactly: one x, and zero-one regret to the best constant label in hindsight."""
+    from proofs_check.exact.minimax import minimax as solve
+
+    with progress_bar("Solving"):
+        found = solve(classes, horizon, feedback)
+    strategies, out = _strategies(found), console()
+    if as_json:
+        numbers = {name: getattr(found, name) for name in ("value", "lower", "upper", "states")}
+        out.out(to_json({"classes": classes, "horizon": horizon, "feedback": feedback, **numbers, **strategies}))
+        return
+    out.print(f"K = {classes}, T = {horizon}, {feedback} feedback: the value is {_exact(found.value)}", style="bold")
+    out.print(
+        f"Over {found.states:,} states. Best answers to the two strategies differ by {found.upper - found.lower:.1e}.\n"
+    )
+    rows = [
+        (name, _history(entry), "  ".join(f"{p:.4f}" for p in entry["probabilities"]))
+        for name, entries in strategies.items()
+        for entry in entries
+        if max(len(entry.get("heard", ())), sum(entry.get("counts", ()))) < 2
+    ]
+    out.print(table(("player", "after", "distribution"), rows))
+    out.print("Classes are numbered as they are first guessed, and then by their counts. --json gives all the rounds.")
+
+
+def exploit(
+    learner: LearnerSpec,
+    horizon: Horizon,
+    classes: Classes = 3,
+    dim: Annotated[int, Option(metavar="N", help="x is the first basis vector.")] = 1,
+    radius: Radius = 2.0,
+    feedback: Annotated[str | None, Option(metavar="bandit|full", help="Default: what the learner needs.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Find the worst adaptive adversary for one learner in a small game, and its exact regret."""
+    from arena import Game, Learner
+    from arena.registry import make
+    from proofs_check.exact.exploit import exploit as solve
+
+    with progress_bar("Solving"):
+        own = make(Learner, learner)
+        found = solve(own, Game(classes, dim, horizon, radius, feedback=feedback or own.feedback))  # type: ignore[arg-type]
+    if as_json:
+        console().out(to_json({"learner": learner, **vars(found.game), "value": found.value, "states": found.states}))
+        return
+    console().print(f"{learner}, K = {classes}, T = {horizon}, {found.game.feedback} feedback", style="bold")
+    console().print(f"The worst adversary with one x forces an expected zero-one regret of {_exact(found.value)}.")
+    console().print(f"Found over {found.states:,} states. To play it, use proofs_check.exploit(…).adversary.")
+
+
+def descent(
+    horizon: Horizon,
+    step: Annotated[str, Option(metavar="FORMULA", help="In t (from 1), T, B and G.")] = "B/(G*sqrt(T))",
+    radius: Annotated[float, Option(metavar="B", help="The comparator's greatest norm.")] = 1.0,
+    gradient_norm: Annotated[float, Option(metavar="G", help="A gradient's greatest norm.")] = 1.0,
+    as_json: Json = False,
+) -> None:
+    """Find the worst linear losses for gradient descent without projection, for any schedule of steps."""
+    from arena.formulas import Formula
+    from proofs_check.exact.descent import LONGEST, worst_descent
+
+    if not 1 <= horizon <= LONGEST:
+        raise ArenaError(f"T must be from 1 to {LONGEST}.")
+    steps = [Formula(step)({"t": t, "T": horizon, "B": radius, "G": gradient_norm}) for t in range(1, horizon + 1)]
+    with progress_bar("Solving"):
+        found = worst_descent(steps, radius, gradient_norm)
+    if as_json:
+        arrays = {name: getattr(found, name).tolist() for name in ("steps", "gradients", "comparator")}
+        console().out(to_json({"value": found.value, "upper": found.upper, **arrays}))
+        return
+    console().print(f"T = {horizon}, step {step}, B = {radius:g}, G = {gradient_norm:g}", style="bold")
+    console().print(
+        f"Replaying the worst sequence found, in {len(found.comparator)} dimensions: regret {found.value:.6f}."
+    )
+    console().print(f"No sequence gives more than {found.upper:.6f}. --json gives the gradients and the comparator.")

@@ -1,0 +1,134 @@
+"""The value of a small game, by a linear program.
+
+The learner's variables are r[knows, guess]: the probability of the guesses that led there, and then of this one.
+The adversary's are the program's duals. With v the regret still to come at a state, weighted likewise,
+
+    v[state] ≥ Σ r[knows, guess]·(rise of the best count − 1[guess = label]) + Σ v[next state],  for each label.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from arena import Adversary, ArenaError, Game, Learner
+from arena.arrays import Floats, Ints
+from proofs_check.exact.graph import State, alike, game_graph
+from proofs_check.exact.players import TableAdversary, TableLearner
+
+
+@dataclass(frozen=True)
+class Minimax:
+    """The least expected zero-one regret that a learner can guarantee, against the best constant in hindsight.
+
+    `learner` guarantees `upper` and `adversary` forces `lower`; both were worked out again without the solver.
+    They play in `game`.
+    """
+
+    game: Game
+    value: float
+    lower: float
+    upper: float
+    states: int
+    learner: Learner = field(repr=False)
+    adversary: Adversary = field(repr=False)
+
+
+class _Program:
+    """Row K·s + y of `gains` and of `moves` is the constraint for state s and label y."""
+
+    def __init__(self, classes: int, horizon: int, full: bool) -> None:
+        graph = game_graph(classes, horizon, full)
+        self.classes, self.full = classes, full
+        self.states: list[State] = list(graph)
+        place, slots = {state: s for s, state in enumerate(self.states)}, dict[tuple[Any, int], int]()
+        self.guesses: dict[Any, Ints] = {}  # for what the learner knows, the variable of each guess
+        for state in self.states:
+            if state.knows not in self.guesses:
+                own = [slots.setdefault((state.knows, k), len(slots)) for k in alike(state, full, True)]
+                self.guesses[state.knows] = np.array(own)
+        self.before = {knows: None if full or not knows else slots[knows[:-1], knows[-1][0]] for knows in self.guesses}
+        counts = np.array([state.counts for state in self.states])
+        rises = (counts == counts.max(axis=1, keepdims=True))[:, :, None] - np.eye(classes)
+        columns = np.repeat([self.guesses[state.knows] for state in self.states], classes, axis=0)
+        rows, height = np.arange(rises.size) // classes, counts.size
+        self.gains = sparse.csr_array((rises.ravel(), (rows, columns.ravel())), (height, len(slots)))
+        edges = [(classes * place[old] + label, place[new]) for old, new, (label, _) in graph.edges(keys=True)]
+        self.moves = sparse.csr_array(
+            (np.ones(len(edges)), np.array(edges, int).reshape(-1, 2).T), (height, len(place))
+        )
+
+    def solve(self) -> tuple[Floats, Floats]:
+        import cvxpy as cp
+
+        r, v = cp.Variable(self.gains.shape[1], nonneg=True), cp.Variable(len(self.states))
+        sums = sparse.lil_array((len(self.guesses), r.size))
+        for row, (knows, own) in enumerate(self.guesses.items()):
+            for slot in own:
+                sums[row, slot] += 1
+            if self.before[knows] is not None:
+                sums[row, self.before[knows]] = -1
+        roots = np.array([each is None for each in self.before.values()], float)
+        beats = sparse.kron(sparse.eye(v.size), np.ones((self.classes, 1))) @ v >= self.gains @ r + self.moves @ v
+        problem = cp.Problem(cp.Minimize(v[0]), [beats, sums.tocsr() @ r == roots])
+        problem.solve(cp.SCIPY, scipy_options={"method": "highs-ipm"})
+        if r.value is None:
+            raise ArenaError(f"The linear program was not solved: {problem.status}.")
+        return r.value, beats.dual_value.reshape(-1, self.classes)
+
+    def strategies(self, weights: Floats, duals: Floats) -> tuple[dict[Any, Floats], Floats]:
+        """Each player's distributions, which are equal on classes that it cannot tell apart."""
+        labels = np.zeros_like(duals)
+        for s, state in enumerate(self.states):
+            first = np.array(alike(state, self.full, False))
+            labels[s] = _distribution((first[:, None] == first) @ duals[s] / np.bincount(first)[first])
+        return {knows: _distribution(weights[own]) for knows, own in self.guesses.items()}, labels
+
+    def guaranteed_by(self, learner: dict[Any, Floats]) -> float:
+        """The value of the adversary's best answer, by backward induction."""
+        r, v = np.zeros(self.gains.shape[1]), np.zeros(len(self.states))
+        for knows, own in self.guesses.items():
+            r[own] = learner[knows] * (1 if self.before[knows] is None else r[self.before[knows]])
+        for _ in range(sum(self.states[-1].counts) + 1):
+            v = (self.gains @ r + self.moves @ v).reshape(-1, self.classes).max(axis=1)
+        return float(v[0])
+
+    def forced_by(self, adversary: Floats) -> float:
+        """The value of the learner's best answer."""
+        start = reach = np.eye(1, len(self.states))[0]
+        for _ in range(sum(self.states[-1].counts)):
+            reach = start + (reach[:, None] * adversary).ravel() @ self.moves
+        costs, total = (reach[:, None] * adversary).ravel() @ self.gains, 0.0
+        for knows, own in reversed(self.guesses.items()):
+            least = float((costs[own] / (own[:, None] == own).sum(axis=1)).min())
+            if self.before[knows] is None:
+                total += least
+            else:
+                costs[self.before[knows]] += least
+        return total
+
+
+def _distribution(weights: Floats) -> Floats:
+    weights = np.where(weights > 1e-14, weights, 0)
+    return weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
+
+
+def minimax(classes: int, horizon: int, feedback: str = "bandit") -> Minimax:
+    """Solve the game of one fixed x, in which an adaptive adversary picks the labels.
+
+    >>> round(minimax(classes=3, horizon=3).value * 91, 6)
+    118.0
+    """
+    game = Game(classes, 1, horizon, feedback=feedback)  # type: ignore[arg-type]
+    if game.classes > 50:
+        raise ArenaError("A state has K² moves, so K may be 50 at most.")
+    program = _Program(game.classes, game.horizon, feedback == "full")
+    guesses, labels = program.strategies(*program.solve())
+    lower, upper = program.forced_by(labels), program.guaranteed_by(guesses)
+    if not abs(upper - lower) <= 1e-6:
+        raise ArenaError(f"The solver's strategies are not optimal: the value is between {lower:.7g} and {upper:.7g}.")
+    players = TableLearner(game, guesses), TableAdversary(game, dict(zip(program.states, labels, strict=True)))
+    return Minimax(game, (lower + upper) / 2, min(lower, upper), max(lower, upper), len(program.states), *players)

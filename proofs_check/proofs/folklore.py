@@ -1,0 +1,65 @@
+from typing import Any
+
+import numpy as np
+
+from arena.arrays import Floats
+from proofs_check.proofs._parts import (
+    inner,
+    square,
+    unit,
+)
+from proofs_check.stepwise.lemma import lemma
+from proofs_check.stepwise.rounds import Path, Round
+
+
+def _added(r: Round) -> tuple[Floats, Floats, Floats]:
+    """What the round adds to A and to G, and a matrix, as a vector, whose scores give p if no entry is 0."""
+    before, after = r.learner.state, r.after.state
+    curvature = np.linalg.inv(after.inverse) - np.linalg.inv(before.inverse)
+    return curvature, after.gradients - before.gradients, np.kron(np.log(r.p) - np.log(r.p).mean(), r.x) / square(r.x)
+
+
+def _quadratic(r: Round, v: Floats) -> float:
+    """The round's stand-in for the loss, which equals it where the scores give p."""
+    curvature, slope, own = _added(r)
+    return float(-np.log(r.p[r.y]) + inner(slope + curvature @ (v + own), v - own))
+
+
+def _stability(r: Round) -> float:
+    """¼·tr(MH)."""
+    hessian = np.kron(np.diag(r.p) - np.outer(r.p, r.p), np.outer(r.x, r.x))
+    return inner(r.learner.state.inverse, hessian) / 4
+
+
+@lemma("==")
+def tangent(r: Round) -> Any:
+    """The quadratic that it adds has the loss's gradient at its own scores."""
+    if not r.p.all():
+        return None
+    curvature, slope, own = _added(r)
+    return slope + 2 * curvature @ own, np.kron(r.p - unit(r, r.y), r.x)
+
+
+@lemma("<=", uses=[tangent])
+def lower_bound(r: Round) -> Any:
+    """That quadratic is below the loss, for every U with rows no longer than B: the paper's Lemma 1."""
+    return (_quadratic(r, r.U.ravel()), r.loss(r.U)) if r.p.all() else None
+
+
+@lemma("<=", uses=[tangent])
+def one_round(r: Round) -> Any:
+    """−ln p_y exceeds the rise of the summed quadratics' minimum by at most ¼·tr(MH)."""
+    if not r.p.all():
+        return None
+    before, after = (-inner(s.gradients, s.inverse @ s.gradients) / 4 for s in (r.learner.state, r.after.state))
+    return -np.log(r.p[r.y]), after - before + _quadratic(r, np.zeros(r.U.size)) + _stability(r)
+
+
+@lemma("<=", over="path", uses=[lower_bound, one_round])
+def every_path(path: Path) -> Any:
+    """Σ −ln p_y − L(U) ≤ λ‖U‖² + ¼Σ tr(MH)."""
+    regret = path.sum(lambda r: -np.log(r.p[r.y]) - r.loss(r.U))
+    return regret, path.values.ridge * square(path.U) + path.sum(_stability)
+
+
+LEMMAS = (tangent, lower_bound, one_round, every_path)

@@ -1,0 +1,1 @@
+"""Checking a proof lemma by lemma, on the learner's own update."""

@@ -1,0 +1,51 @@
+"""`arena lemmas`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from arena.cli.options import Json, Seed
+from arena.cli.output import console, progress_bar, to_json
+from arena.cli.saving import check_figure_file
+
+LearnerSpec = Annotated[str, Argument(help="name:key=value,… or file.py:Class.")]
+TheoremSpec = Annotated[str | None, Option(metavar="NAME|file.py:NAME", help="Default: the learner's own theorems.")]
+Graph = Annotated[Path | None, Option(metavar="FILE", help="Draw the proofs, as .png, .pdf or .svg.")]
+
+
+def save_graph(proofs: Sequence[Any], file: Path, as_json: bool) -> None:
+    from arena.figures import save
+    from proofs_check.stepwise.figure import draw
+
+    if proofs:
+        save(draw(proofs), file)
+    console(stderr=as_json).print(f"Wrote {file}" if proofs else "There are no lemmas to draw.")
+
+
+def lemmas(
+    learner: LearnerSpec,
+    theorem: TheoremSpec = None,
+    graph: Graph = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Check a proof step by step, on the learner's own update. The exit status is 1 if a lemma fails."""
+    from proofs_check.stepwise.checking import check_proofs
+    from proofs_check.stepwise.printing import EVIDENCE, print_proof
+
+    if graph:
+        check_figure_file(graph)
+    with progress_bar("Compiling") as show:
+        proofs = check_proofs(learner, theorem, seed=seed, progress=show)
+    passed = not any(proof.first_failure for proof in proofs)
+    if as_json:
+        console().out(to_json({"passed": passed, "proofs": [each.to_dict() for each in proofs], "note": EVIDENCE}))
+    else:
+        for proof in proofs:
+            print_proof(console(), proof)
+        console().print(f"No step fails. {EVIDENCE}" if passed else "A step fails.")
+    if graph:
+        save_graph(proofs, graph, as_json)
+    raise Exit(not passed)

@@ -1,0 +1,84 @@
+"""What checking a proof found."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from arena import Game
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def plain(value: Any) -> Any:
+    """Nested dataclasses as JSON holds them, in which a number that is not finite is null."""
+    if dataclasses.is_dataclass(value):
+        return {each.name: plain(getattr(value, each.name)) for each in dataclasses.fields(value) if each.repr}
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(plain, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Start the learner in `game`, and play these rounds, each an x, a label and a draw.
+
+    A lemma about one round fails in the last of them, whatever its draw.
+    """
+
+    game: Game
+    rounds: Sequence[tuple[Sequence[float], int, int]]
+    comparator: Sequence[Sequence[float]]
+    left: float
+    right: float
+
+
+@dataclass(frozen=True)
+class Step:
+    """A lemma's least `slack` over the `states` at which it applied. For an equality that is minus the greatest gap."""
+
+    name: str
+    statement: str
+    relation: str
+    over: str
+    uses: tuple[str, ...]
+    states: int
+    slack: float | None
+    counterexample: Counterexample | None
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A theorem's steps, each after those that it uses. `unmet` is an assumption that the learner's tuning breaks."""
+
+    theorem: str
+    steps: tuple[Step, ...]
+    unmet: str | None = None
+
+    @property
+    def first_failure(self) -> Step | None:
+        return next((step for step in self.steps if step.counterexample), None)
+
+    @property
+    def graph(self) -> Any:
+        """A networkx DiGraph from each lemma to what rests on it, ending in the theorem. A lemma has its `step`."""
+        import networkx as nx
+
+        graph = nx.DiGraph([(used, step.name) for step in self.steps for used in step.uses])
+        graph.add_nodes_from((step.name, {"step": step}) for step in self.steps)
+        graph.add_edges_from([(name, f"theorem {self.theorem}") for name, onward in graph.out_degree if not onward])
+        return graph
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**plain(self), "first_failure": self.first_failure and self.first_failure.name}
+
+    def figure(self) -> Figure:
+        from proofs_check.stepwise.figure import draw
+
+        return draw([self])

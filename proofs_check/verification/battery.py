@@ -1,0 +1,126 @@
+"""The games and the adversaries that a bound is tried on.
+
+On noisy labels a convex loss overcharges the comparator, and even a broken learner meets most bounds. So these are
+mostly clean, or contested in a way that the comparator gains from.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from arena import Adversary, Game, Theorem
+from arena.parameters import Parameter, parameters_of
+from arena.registry import find, make, name_of, takes_data
+from arena.specs import parse
+
+BASE = {"classes": 3, "dim": 2, "radius": 2.0, "x_norm": 1.0}
+_SHAPES: tuple[dict[str, Any], ...] = (
+    {}, {"classes": 2, "radius": 1.0}, {"classes": 2, "radius": 0.5}, {"dim": 1}, {"dim": 4}, {"dim": 8},
+    {"classes": 6}, {"classes": 12}, {"radius": 4.0}, {"radius": 1.0, "x_norm": 2.0},
+)  # fmt: skip
+_HORIZONS, _LONGEST = (2**7, 2**10, 2**13), 2**16  # the longest is for the first two shapes alone
+
+Values = Mapping[str, float]
+
+
+def games_for(theorem: Theorem, horizons: Sequence[int] | None, fixed: Mapping[str, Any]) -> list[Game]:
+    """A base game, and others that differ from it in one respect each. The cheapest come first."""
+    pairs = [*itertools.product(horizons or _HORIZONS, _SHAPES)]
+    pairs += [] if horizons else [(_LONGEST, shape) for shape in _SHAPES[:2]]
+    rules: list[dict[str, Any]] = [{**BASE, **shape, **fixed, "horizon": horizon} for horizon, shape in pairs]
+    games = dict.fromkeys(Game(**each, feedback=theorem.feedback) for each in rules)
+    return sorted(games, key=lambda game: game.horizon * game.classes * game.dim)
+
+
+def _tries(parameter: Parameter, value: Any) -> list[float]:
+    allowed = parameter.range
+    if parameter.kind not in (float, int) or allowed is None:
+        return []
+    if allowed.high - allowed.low <= 100:
+        tries = [allowed.low + share * (allowed.high - allowed.low) for share in (0, 0.03, 0.2, 0.5, 1)]
+    else:
+        tries = [factor * (value or 1.0) for factor in (1 / 16, 1 / 4, 4, 16)]
+    tries = [round(each) if parameter.kind is int else each for each in tries]
+    return [each for each in dict.fromkeys(tries) if each in allowed and each != value]
+
+
+@dataclass(frozen=True)
+class Family:
+    """An adversary, and the parameters to search. `spec` makes it again, if there is one.
+
+    It is "oblivious" if its examples do not depend on the learner, and "realisable" if also P(y | x) is linear in x.
+    """
+
+    name: str
+    source: Any
+    spec: str | None
+    kind: str = "adaptive"
+    grid: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    with_default: bool = False
+    own_comparator: bool = False  # whether the one that it offers is known to be the best
+
+    def admitted_by(self, theorem: Theorem) -> bool:
+        kinds = ["realisable", "oblivious", "adaptive"]
+        return kinds.index(self.kind) <= kinds.index(theorem.adversary)
+
+    def candidates(self) -> list[Values]:
+        tries: list[Values] = [{name: value} for name, values in self.grid.items() for value in values]
+        return [{}, *tries] if self.with_default or not tries else tries
+
+    def around(self, best: Values) -> list[Values]:
+        """Halfway from the best value to its neighbours."""
+        near: list[Values] = []
+        for name, value in best.items():
+            values = sorted(self.grid[name])
+            neighbours = values[max(0, values.index(value) - 1) : values.index(value) + 2]
+            near += [{name: (value + other) / 2} for other in neighbours if other != value and isinstance(other, float)]
+        return near
+
+    def make(self, values: Values, game: Game) -> Adversary:
+        """One that takes data gets the basis vectors, none with the label that wins ties."""
+        data = {}
+        if isinstance(self.source, str) and takes_data(Adversary, self.source):
+            data = {"X": game.x_norm * np.eye(game.dim), "y": 1 + np.arange(game.dim) % (game.classes - 1)}
+        return make(Adversary, self.source, **values, **data)
+
+    def describe(self, values: Values) -> str:
+        text = ",".join(f"{name}={value:.4g}" for name, value in values.items())
+        return self.name + ("," if "=" in self.name else ":") + text if text else self.name
+
+
+def built_in(game: Game, with_experts: bool) -> list[Family]:
+    gaps = sorted({0.5, *(min(0.5, factor * math.sqrt(game.dim / game.horizon)) for factor in (0.0, 1.5, 6))})
+    # The matrix of the labels' probabilities has a norm of at most √n/X.
+    linear = "realisable" if math.sqrt(game.dim) <= game.radius * game.x_norm else "oblivious"
+    families = [
+        Family("two_front", "two_front", "two_front", grid={"q": (0.0, 0.05, 0.2, 0.6, 1.0)}),
+        Family("hidden_gap", "hidden_gap", "hidden_gap", linear, {"gap": gaps}),
+        Family("bait_and_switch", "bait_and_switch", "bait_and_switch", "oblivious", {"share": (0.1, 0.4)}),
+        Family("hardest", "hardest", "hardest"),
+    ]
+    return (
+        families
+        if with_experts
+        else [*families, Family("margin", "margin", "margin", "oblivious", own_comparator=True)]
+    )
+
+
+def of_user(given: Adversary | str, portable: str | None) -> Family:
+    """Each parameter that declares a range, and that a spec leaves out, is searched. An instance plays as it is."""
+    if not isinstance(given, str):
+        own = make(Adversary, given)
+        return Family(name_of(Adversary, own), own, portable, "oblivious" if own.sight == "none" else "adaptive")
+    name, texts = parse(given)
+    cls = find(Adversary, name)
+    source: Any = given if takes_data(Adversary, given) else make(Adversary, given)
+    sight = cls.sight if source is given else source.sight
+    grid = {
+        key: _tries(each, getattr(source, key, None)) for key, each in parameters_of(cls).items() if key not in texts
+    }
+    return Family(given, source, portable, "oblivious" if sight == "none" else "adaptive", grid, with_default=True)

@@ -1,0 +1,90 @@
+"""`arena verify` and `arena replay`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from arena.cli.options import Json, Seed, Workers, number_list
+from arena.cli.output import console, progress_bar, to_json
+from arena.cli.saving import check_figure_file, check_writable, unused
+from proofs_check.stepwise.command import Graph, LearnerSpec, TheoremSpec, save_graph
+
+_STATUS = {"holds": 0, "violated": 1, "vacuous": 3, "inconclusive": 3}
+
+
+def verify(
+    learner: LearnerSpec,
+    theorem: TheoremSpec = None,
+    regret: Annotated[str | None, Option(metavar="KIND", help="zero_one, surrogate, convex or log_loss.")] = None,
+    bound: Annotated[
+        str | None, Option(metavar="FORMULA", help='In T, K, n, N, B, X, L and a free C, such as "2*sqrt(K*T)".')
+    ] = None,
+    loss: Annotated[
+        str | None, Option(metavar="SPEC", help="Of the claim. Default: hinge; for convex, its own.")
+    ] = None,
+    holds: Annotated[str | None, Option(metavar="HOW", help="expectation (default), path or high_probability.")] = None,
+    oblivious: Annotated[bool, Option("--oblivious", help="The claim is only about oblivious adversaries.")] = False,
+    feedback: Annotated[str | None, Option(metavar="bandit|full", help="Default: what the learner needs.")] = None,
+    adversary: Annotated[list[str] | None, Option(metavar="SPEC", help="Play this one too; repeatable.")] = None,
+    horizons: Annotated[str | None, Option(metavar="T,T,…", help="Default: 2^7 to 2^16.")] = None,
+    classes: Annotated[int | None, Option(metavar="K", help="Default: several.")] = None,
+    dim: Annotated[int | None, Option(metavar="N", help="Default: several.")] = None,
+    radius: Annotated[float | None, Option(metavar="B", help="Default: several.")] = None,
+    budget: Annotated[float, Option(metavar="SECONDS", help="Leave out the games that do not fit.")] = 50.0,
+    witness: Annotated[
+        Path | None, Option(metavar="FILE", help="For a violation. Default: a new witness.json.")
+    ] = None,
+    graph: Graph = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Try to refute a regret bound. Exit status: 0 holds, 1 violated, 3 vacuous or inconclusive."""
+    from proofs_check.stepwise.printing import EVIDENCE
+    from proofs_check.verification import experiment
+    from proofs_check.verification.printing import print_verification
+
+    if witness:
+        check_writable(witness)
+    if graph:
+        check_figure_file(graph)
+    with progress_bar("Compiling") as show:
+        found = experiment.verify(
+            learner, theorem, regret=regret, bound=bound, loss=loss, holds=holds, oblivious=oblivious,
+            feedback=feedback, adversaries=adversary or (), horizons=number_list("--horizons", horizons),
+            classes=classes, dim=dim, radius=radius, budget=budget, seed=seed, workers=workers, progress=show,
+        )  # fmt: skip
+    file = (witness or unused("witness", ".json")) if found.witness else None
+    again = file and f"arena replay {shlex.quote(str(file))}"
+    if as_json:
+        console().out(to_json(found.to_dict() | {"witness": file and str(file), "replay": again, "note": EVIDENCE}))
+    else:
+        print_verification(console(), found)
+        console().print(f"A false alarm has a chance of at most 0.001. To see it again: {again}" if file else EVIDENCE)
+    if file:
+        found.save_witness(file)
+    if graph:
+        save_graph(found.proofs, graph, as_json)
+    raise Exit(_STATUS[found.verdict])
+
+
+def replay(
+    witness: Annotated[Path, Argument(help="A file that arena verify wrote. The plugins that it names are run.")],
+    learner: Annotated[str | None, Option(metavar="SPEC", help="In the place of the one recorded.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Play a violation again. The exit status is 1 if it is still one."""
+    from proofs_check.stepwise.results import plain
+    from proofs_check.verification.witness import replay as play_again
+
+    with progress_bar("Replaying"):
+        found = play_again(witness, learner=learner)
+    if as_json:
+        console().out(to_json(plain(found)))
+    else:
+        same = "as recorded" if found.as_recorded else "which is not what was recorded"
+        state = "is violated" if found.violated else "is not violated here"
+        console().print(f"Now {found.what} {state}: {found.measured:,.7g} against {found.bound:,.7g}, {same}.")
+    raise Exit(found.violated)

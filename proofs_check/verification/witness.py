@@ -1,0 +1,143 @@
+"""A violation, saved as JSON, and played again."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arena import Adversary, ArenaError, Game, Learner, Theorem
+from arena.parameters import parameters_of
+from arena.registry import make, registered_name
+from arena.specs import parse
+from arena.theorem import installed_theorems
+from proofs_check.claims import find_theorem, seated
+from proofs_check.stepwise.checking import in_order
+from proofs_check.stepwise.results import Step, plain
+from proofs_check.stepwise.rounds import Case, Move, Scene
+from proofs_check.stepwise.search import sides_at
+from proofs_check.verification.battery import Family
+from proofs_check.verification.judging import judge
+from proofs_check.verification.measuring import Bench, Comparator, Unfit
+from proofs_check.verification.results import Finding
+
+FORMAT_VERSION = 1
+
+
+def _absolute(name: str) -> str:
+    file, suffix, rest = name.rpartition(".py")
+    return f"{Path(file + suffix).expanduser().absolute()}{rest}" if suffix else name
+
+
+def portable(role: type, player: Any) -> str | None:
+    """A spec that makes the player again from any folder, if there is one."""
+    if isinstance(player, str):
+        name = parse(player)[0]
+        return _absolute(name) + player.strip()[len(name) :]
+    values = {key: getattr(player, key, None) for key in parameters_of(type(player))}
+    registered = registered_name(role, type(player))
+    if not registered or not all(isinstance(value, int | float | str | None) for value in values.values()):
+        return None
+    return f"{registered}:" + ",".join(f"{key}=({value})" for key, value in values.items() if value not in (None, ""))
+
+
+def _theorem(theorem: Theorem, given: Any, needs_lemmas: bool) -> dict[str, Any]:
+    """As data where that is all that it takes, so that a later release replays the very claim."""
+    source = _absolute(given) if isinstance(given, str) else None
+    if installed_theorems().get(theorem.name) is theorem:
+        source = theorem.name
+    return {"source": source, "data": plain(theorem) if isinstance(theorem.loss, str) and not needs_lemmas else None}
+
+
+def of_game(learner: Any, theorem: Theorem, given: Any, found: Finding) -> dict[str, Any]:
+    head = {"format_version": FORMAT_VERSION, "kind": "bound", "learner": portable(Learner, learner)}
+    numbers = {"measured": found.measured, "bound": found.bound}
+    return head | {"theorem": _theorem(theorem, given, False), "game": plain(found.game), **found.evidence, **numbers}
+
+
+def of_lemma(learner: Any, theorem: Theorem, given: Any, step: Step) -> dict[str, Any]:
+    head = {"format_version": FORMAT_VERSION, "kind": "lemma", "learner": portable(Learner, learner)}
+    return head | {"theorem": _theorem(theorem, given, True), "lemma": step.name, **plain(step.counterexample)}
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Whether the witness still shows a violation. For a lemma, `measured` and `bound` are its two sides."""
+
+    violated: bool
+    what: str
+    measured: float
+    bound: float
+    as_recorded: bool
+
+
+def _needed(what: str, given: Any, stored: Any) -> Any:
+    if given is None and stored is None:
+        raise ArenaError(f"The witness was made with a Python object as its {what}. Give that again, as {what}=.")
+    return stored if given is None else given
+
+
+def _replay_lemma(saved: Mapping[str, Any], learner: Learner, theorem: Theorem, game: Game) -> Replay:
+    lemma = next((each for each in in_order(theorem) if each.name == saved["lemma"]), None)
+    if lemma is None:
+        raise ArenaError(f"{theorem.name} has no lemma {saved['lemma']} any more.")
+    case = Case(tuple(Move(tuple(x), y, action) for x, y, action in saved["rounds"]), np.array(saved["comparator"]))
+    sides = sides_at(lemma, list(Scene(seated(learner, game)[0], theorem, game).rounds(case)))
+    left, right = sides[:2] if sides else (np.nan, np.nan)
+    same = bool(np.allclose([left, right], np.array([saved["left"], saved["right"]], float), equal_nan=True))
+    return Replay(bool(sides and sides.fails), f"the lemma {lemma.name} of {theorem.name}", left, right, same)
+
+
+def _replay_bound(saved: Mapping[str, Any], learner: Learner, theorem: Theorem, game: Game, source: Any) -> Replay:
+    try:
+        bench, adversary = Bench(learner, theorem, game), Family("", source, None).make(saved["values"], game)
+        found = judge(theorem, bench.sample(bench.play(adversary, saved["seeds"]), Comparator(*saved["comparator"])))
+    except Unfit as reason:
+        raise ArenaError(f"The witness's game is now outside the theorem: {reason}") from None
+    same = bool(np.allclose([found.measured, found.bound], np.array([saved["measured"], saved["bound"]], float)))
+    return Replay(found.chance < saved["level"], f"the bound of {theorem.name}", found.measured, found.bound, same)
+
+
+def replay(
+    witness: str | os.PathLike[str],
+    *,
+    learner: Learner | str | None = None,
+    adversary: Adversary | str | None = None,
+    theorem: Theorem | str | None = None,
+) -> Replay:
+    """Play a saved violation again. That runs the plugin files that it names.
+
+    A `learner` takes the place of the one recorded, such as a mended one. What was a Python object must be given again.
+    """
+    try:
+        saved = json.loads(Path(witness).read_text("utf-8-sig"))
+        if saved["format_version"] > FORMAT_VERSION:
+            raise ArenaError(f"{witness} has format version {saved['format_version']}. Upgrade regret-arena.")
+        stored = Theorem(**saved["theorem"]["data"]) if saved["theorem"]["data"] else saved["theorem"]["source"]
+        game, keys = Game(**saved["game"]), _KEYS[saved["kind"]]
+        if missing := [key for key in ("learner", *keys) if key not in saved]:
+            raise KeyError(missing[0])
+    except OSError as error:
+        raise ArenaError(f"Cannot read {witness}: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError) as error:
+        raise ArenaError(
+            f"{witness} is no witness that arena verify wrote ({type(error).__name__}: {error})."
+        ) from None
+    chosen = _needed("theorem", theorem, stored)
+    own, claim = make(Learner, _needed("learner", learner, saved["learner"])), chosen
+    if isinstance(chosen, str):
+        claim = find_theorem(chosen)
+    if saved["kind"] == "lemma":
+        return _replay_lemma(saved, own, claim, game)
+    return _replay_bound(saved, own, claim, game, _needed("adversary", adversary, saved["adversary"]))
+
+
+_KEYS = {
+    "lemma": ("lemma", "rounds", "comparator", "left", "right"),
+    "bound": ("adversary", "values", "seeds", "comparator", "level", "measured", "bound"),
+}
