@@ -6,13 +6,15 @@ import numpy as np
 
 from arena import ArenaError, CompiledLearner, Feedback, Game, LogLoss, Range, compiled
 from arena.arrays import Floats
+from arena.jit.decorator import apart, inner
 from arena.kernels import add, copy, dot
 from arena.parameters import POSITIVE
 from learners._curvature import identities, outer, sherman_morrison, times
 from learners._parts import blend_with_uniform, explored, softmax
 
 
-@compiled
+@inner
+@apart
 def _add_hessian(factor: float, p: Floats, x: Floats, inverse: Floats, z: Floats, solved: Floats) -> None:
     """A += factor·H⊗xxᵀ, where H = diag(p) − ppᵀ = Σ p_k(e_k − p)(e_k − p)ᵀ."""
     for k in range(len(p)):
@@ -35,6 +37,7 @@ class Scores(NamedTuple):
     step: Floats
     spare: Floats
 
+    @apart
     def miss(self) -> float:
         """Set p = σ(z), and the residual. Returns its norm."""
         softmax(1.0, self.z, self.p)
@@ -88,6 +91,7 @@ class State(NamedTuple):
     full: bool
     rng: np.random.Generator
 
+    @apart
     def predict(self, x: Floats) -> None:
         """Leave z and σ(z) in `scores`."""
         scores, solved, n = self.scores, self.solved, len(x)

@@ -6,6 +6,7 @@ import numpy as np
 
 from arena import CompiledLearner, Feedback, Game, LogLoss, Range, compiled
 from arena.arrays import Floats
+from arena.jit.decorator import apart
 from arena.kernels import add, dot, fill, scale, score
 from arena.parameters import POSITIVE
 from learners._ball import Lanczos
@@ -33,6 +34,7 @@ class State(NamedTuple):
         softmax(self.alpha, p, p)
         blend_with_uniform(self.gamma, p)
 
+    @apart
     def update(self, x: Floats, feedback: Feedback) -> None:
         p, g, w, action = self.p, self.g, self.weights.reshape(len(self.b)), feedback.action
         score(self.weights, x, p)

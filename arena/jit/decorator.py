@@ -44,8 +44,14 @@ def _function(function: _Target, **options: Any) -> _Target:
 def inner(function: _Target) -> _Target:
     """Compile a function that Python must never call, which is much faster than `compiled`."""
     if is_built_in(function.__module__):
-        return cast(_Target, numba.njit(**_FRAGMENT)(function))
+        return cast(_Target, numba.njit(**_FRAGMENT | {"forceinline": not hasattr(function, "_apart")})(function))
     return _function(function, no_cpython_wrapper=True)
+
+
+def apart(method: _Target) -> _Target:
+    """Do not force a long method to be inlined. Each copy of it would be optimised anew."""
+    method._apart = True  # type: ignore[attr-defined]
+    return method
 
 
 def _kind(value: Any) -> Any:

@@ -1,26 +1,34 @@
-"""Knowing when numba is compiling."""
+"""Knowing when numba is compiling, or loading compiled code."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
 from numba.core import event
 
 
-class _Listener(event.Listener):  # type: ignore[misc]
-    def __init__(self, begins: Callable[[], None], ends: Callable[[], None]) -> None:
-        self._begins, self._ends, self._depth = begins, ends, 0
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """`seconds` is its total in this process. Those who append to `begins` and `ends` are called each time."""
+
+    def __init__(self) -> None:
+        self.begins: list[Callable[[], None]] = []
+        self.ends: list[Callable[[], None]] = []
+        self.seconds, self._since, self._depth = 0.0, 0.0, 0
 
     def on_start(self, _event: Any) -> None:
         self._depth += 1
         if self._depth == 1:
-            self._begins()
+            self._since = time.monotonic()
+            for call in self.begins:
+                call()
 
     def on_end(self, _event: Any) -> None:
         self._depth -= 1
         if self._depth == 0:
-            self._ends()
+            self.seconds += time.monotonic() - self._since
+            for call in self.ends:
+                call()
 
 
-def around_compiling(begins: Callable[[], None], ends: Callable[[], None]) -> None:
-    """From now on, call these before and after each stretch of compiling, or of loading compiled code."""
-    event.register("numba:compiler_lock", _Listener(begins, ends))
+compiling = _Compiling()
+event.register("numba:compiler_lock", compiling)

@@ -12,6 +12,7 @@ import traceback
 from typing import IO
 
 from arena.errors import ArenaError
+from arena.jit.events import compiling
 from arena.runner.jobs import Failure, Parcel, receive, send
 from arena.sources import edition
 
@@ -23,11 +24,10 @@ class _Watchdog:
     """
 
     def __init__(self, pipe: IO[bytes]) -> None:
-        from arena.jit.events import around_compiling
-
         self._pipe, self._since = pipe, 0.0
         self.left: float | None = None
-        around_compiling(self.pause, self.resume)
+        compiling.begins.append(self.pause)
+        compiling.ends.append(self.resume)
 
     def resume(self) -> None:
         if self.left is not None:

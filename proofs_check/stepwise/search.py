@@ -11,8 +11,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from adversaries import BaitAndSwitch, TwoFront
+from arena import Feedback, Game, Learner
 from arena.arrays import Floats
 from arena.engine.match import Match
 from proofs_check.stepwise.lemma import Lemma, Sides
@@ -31,6 +33,22 @@ def _as_case(rounds: Sequence[Round]) -> Case:
     return Case(tuple(Move(tuple(each.x.tolist()), each.y, each.action) for each in rounds), rounds[-1].U)
 
 
+class _FromPython(Learner):
+    """Plays the same game as the learner, without compiling a loop for it."""
+
+    def __init__(self, learner: Learner) -> None:
+        self._own = copy.deepcopy(learner)
+
+    def start(self, game: Game, rng: np.random.Generator) -> None:
+        self._own.start(game, rng)
+
+    def policy(self, x: Floats) -> ArrayLike:
+        return self._own.policy(x)
+
+    def update(self, x: Floats, feedback: Feedback) -> None:
+        self._own.update(x, feedback)
+
+
 class Search:
     """For each lemma: `tightest` has its least slack so far, and `states` counts where it applied."""
 
@@ -38,6 +56,7 @@ class Search:
         self._scene, self._lemmas, self._rng = scene, lemmas, rng
         self.tightest: dict[Lemma, tuple[Sides, Case]] = {}
         self.states: Counter[Lemma] = Counter()
+        self._shortest: dict[Lemma, tuple[Sides, Case]] = {}  # of the cases in which it fails
 
     def _look(self, rounds: Sequence[Round], lemmas: Sequence[Lemma]) -> None:
         for lemma in lemmas:
@@ -46,6 +65,8 @@ class Search:
                 best = self.tightest[lemma][0] if lemma in self.tightest else None
                 if best is None or (not sides.fails, sides.slack) <= (not best.fails, best.slack):
                     self.tightest[lemma] = sides, _as_case(rounds)
+                if sides.fails and (lemma not in self._shortest or len(rounds) < len(self._shortest[lemma][1].moves)):
+                    self._shortest[lemma] = sides, _as_case(rounds)
 
     def _follow(self, case: Case, every: int) -> None:
         rounds = list(self._scene.rounds(case))
@@ -75,7 +96,7 @@ class Search:
     def _played(self) -> Case:
         scene = self._scene
         adversary = TwoFront(q=0.5) if scene.game.dim > 1 else BaitAndSwitch(min(1, _PLAYED / 2 / scene.game.horizon))
-        match = Match(copy.deepcopy(scene.learner), adversary, scene.game, 0, record=True, regret=False, convex=None)
+        match = Match(_FromPython(scene.learner), adversary, scene.game, 0, record=True, regret=False, convex=None)
         match.advance(min(_PLAYED, scene.game.horizon))
         played = match.result().transcript
         assert played
@@ -141,7 +162,7 @@ class Search:
 
     def shrunk(self, lemma: Lemma) -> tuple[Sides, Case]:
         """The lemma's counterexample, once no round can be dropped from it and no number made plainer."""
-        sides, case = self.tightest[lemma]
+        sides, case = self._shortest[lemma]
         first = list(self._scene.rounds(case))
         end = next(end for end in range(1, len(first) + 1) if (found := sides_at(lemma, first[:end])) and found.fails)
         candidates = iter([_as_case(first[:end])])

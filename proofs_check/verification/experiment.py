@@ -21,7 +21,7 @@ from proofs_check.verification import battery, witness
 from proofs_check.verification.growth import growth_of
 from proofs_check.verification.reading import claim, in_words
 from proofs_check.verification.results import FALSE_ALARM, Finding, Growth, Verification
-from proofs_check.verification.trial import Terms, has_free_constant, try_game
+from proofs_check.verification.trial import CONFIRMING, Terms, has_free_constant, try_game
 
 _CAUTION = 10  # the tests' levels add up to this much less than FALSE_ALARM, since a mean is not quite normal
 
@@ -119,7 +119,8 @@ def verify(
     The bound is the learner's own theorems, the `theorem` given, or the claim that `regret` is at most the formula
     `bound`. A claim is read as holding in expectation, against adaptive adversaries too, unless `holds` or `oblivious`
     say otherwise. `adversaries` join the built-in ones. `horizons`, `classes`, `dim` and `radius` replace the values
-    that it would vary. Games that do not fit into `budget` seconds are left out, the longest first.
+    that it would vary. Games that do not fit into `budget` seconds are left out, the longest first; compiling is not
+    counted.
     """
     began, own = time.time(), make(Learner, learner)
     budget, seed = check_number("budget", budget, POSITIVE), check_whole("seed", seed, 0)
@@ -140,7 +141,7 @@ def verify(
     player, rivals = pack(own, type(own).__name__), pack(families, "An adversary")
     parcels = {each.name: pack(each, each.name) for each in theorems}
     jobs = [Job(check_proof, (player, parcels[each.name], seed), budget) for each in theorems if each.lemmas]
-    level = FALSE_ALARM / _CAUTION / len(games)
+    level = FALSE_ALARM / _CAUTION / len(games) / len(CONFIRMING)
     for turn, (each, game) in enumerate(games):
         terms = Terms(seed, level, began + budget, 3 * turn)
         jobs.append(Job(try_game, (player, parcels[each.name], rivals, game, terms), budget + 5))

@@ -54,7 +54,7 @@ def judge(theorem: Theorem, sample: Sample, constant: float = 1.0) -> Judgement:
         measured, bound, loss = regrets.mean(), bounds.mean(), sample.losses.mean()
         if np.isfinite(excess).all():
             error, spread = (float(each.std(ddof=1)) / math.sqrt(count) for each in (regrets, excess))
-            score = excess.mean() / max(spread, 1e-300)
+            score = float(excess.mean()) / max(spread, 1e-300)
             chance, holds = float(special.stdtr(count - 1, -score)), special.stdtr(count - 1, score) < 0.025
     vacuous = bound + loss >= sample.worst and measured <= bound
     return Judgement(float(measured), error, float(bound), sample.seeds[order[-1]], bool(holds), chance, bool(vacuous))

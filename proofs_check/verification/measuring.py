@@ -18,6 +18,7 @@ from arena.comparators.convex import TooWide, least_loss
 from arena.comparators.zero_one import fewest_mistakes
 from arena.engine.match import Match
 from arena.examples import Counts, Examples
+from arena.jit.events import compiling
 from proofs_check.claims import seated, small_class
 
 DELTA = 0.05  # of a bound with high probability
@@ -73,6 +74,11 @@ class Bench:
         self._loss = None if theorem.regret == "zero_one" else theorem.loss_of(started, game)
         self._solved: dict[bytes, Any] = {}
 
+    def _check_time(self) -> None:
+        """Compiling is not counted, or the state of the cache would decide the verdict."""
+        if time.time() - compiling.seconds > self._deadline:
+            raise OutOfTime
+
     def play(self, adversary: Adversary, seeds: Sequence[int]) -> list[Result]:
         kind, results = self.theorem.regret, []
         for seed in seeds:
@@ -84,8 +90,7 @@ class Bench:
                 raise Unfit(refusal(error)) from None
             chunk = match.chunk if all(each._runs_compiled() for each in players) else min(match.chunk, 256)
             while match.rounds < self.game.horizon:
-                if time.time() > self._deadline:
-                    raise OutOfTime
+                self._check_time()
                 match.advance(min(chunk, self.game.horizon - match.rounds))
             results.append(match.result())
         return results
@@ -112,8 +117,7 @@ class Bench:
 
     def best_for(self, examples: Counts) -> Any:
         """Any comparator of the class will do for a refutation, so this need not be optimal."""
-        if time.time() > self._deadline:
-            raise OutOfTime
+        self._check_time()
         if self.experts:
             return int(self._expert_losses(examples).argmin())
         small = len(examples.counts) <= 100 and not is_sparse(examples.rows)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import math
+import statistics
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -16,11 +18,11 @@ from proofs_check.verification.judging import judge, least_constant
 from proofs_check.verification.measuring import Bench, Comparator, OutOfTime, Sample, Unfit
 from proofs_check.verification.results import Finding
 
-PILOT, FRESH, CONFIRMING = 4, 24, 96  # seeds
+PILOT, FRESH, CONFIRMING = 4, 24, (96, 384, 1536)  # seeds; those that confirm grow until they decide
 
 
 class Terms(NamedTuple):
-    """`level` is this game's share of the false-alarm rate. `turn` staggers the workers, so that each compiles less."""
+    """`level` is each test's share of the false-alarm rate. `turn` staggers the workers, so that each compiles less."""
 
     seed: int
     level: float
@@ -44,8 +46,8 @@ class _Trial:
         self.bench, self.theorem, self.terms = bench, bench.theorem, terms
         self.free = has_free_constant(self.theorem, bench)
         label = zlib.crc32(repr((self.theorem.name, bench.game)).encode())
-        seeds = np.random.default_rng([terms.seed, label]).integers(2**53, size=PILOT + FRESH + CONFIRMING).tolist()
-        self.pilot, self.fresh, self.confirming = seeds[:PILOT], seeds[PILOT:-CONFIRMING], seeds[-CONFIRMING:]
+        seeds = np.random.default_rng([terms.seed, label]).integers(2**53, size=PILOT + FRESH + CONFIRMING[-1]).tolist()
+        self.pilot, self.fresh, self.confirming = seeds[:PILOT], seeds[PILOT:][:FRESH], seeds[PILOT + FRESH :]
         self.unfit: dict[str, str] = {}
 
     def _candidates(self, family: Family, tries: Sequence[Values]) -> Iterator[_Candidate]:
@@ -96,6 +98,16 @@ class _Trial:
         values = min((each.values for each in parts), key=lambda each: each.get("g", 0))
         return Sample(seeds, regrets, losses, values, parts[0].worst)
 
+    def _confirm(self, chosen: _Candidate, sample: Sample) -> tuple[str, Sample]:
+        """One path past an every-path bound settles it, but is played again from its seed all the same."""
+        batches = [self.confirming[:count] for count in CONFIRMING]
+        with contextlib.suppress(OutOfTime):
+            for seeds in [[judge(self.theorem, sample).seed]] if self.theorem.holds == "path" else batches:
+                found = judge(self.theorem, sample := self._sample(chosen, seeds))
+                if found.chance < self.terms.level or found.holds:
+                    return "holds" if found.holds else "violated", sample
+        return "inconclusive", sample
+
     def _measure(self, chosen: _Candidate) -> Finding:
         sample = self._sample(chosen, self.fresh)
         found, more = judge(self.theorem, sample), {}
@@ -107,10 +119,8 @@ class _Trial:
             more = {"least_constant": least, "least_constant_error": higher - least}
             verdict = "holds" if least < math.inf else "inconclusive"
         elif not (found.holds or found.vacuous):
-            # One path past an every-path bound settles it, but is played again from its seed all the same.
-            sample = self._sample(chosen, [found.seed] if self.theorem.holds == "path" else self.confirming)
+            verdict, sample = self._confirm(chosen, sample)
             found = judge(self.theorem, sample)
-            verdict = "violated" if found.chance < self.terms.level else "holds" if found.holds else "inconclusive"
         comparator = [chosen.comparator.how, np.asarray(chosen.comparator.value).tolist()]
         evidence = {"adversary": chosen.family.spec, "values": dict(chosen.values), "seeds": list(sample.seeds)}
         return Finding(
@@ -130,7 +140,7 @@ class _Trial:
                 return dataclasses.replace(self._measure(chosen), played=played, unfit=self.unfit)
             except Unfit as reason:
                 self.unfit[chosen.family.name] = str(reason)
-        why = self.unfit[(families or everyone)[-1].name]
+        why = statistics.mode(self.unfit[each.name] for each in families or everyone)
         return Finding(self.theorem.name, self.bench.game, "outside", why, unfit=self.unfit)
 
 

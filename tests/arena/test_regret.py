@@ -11,14 +11,17 @@ from hypothesis import strategies as st
 import adversaries
 import arena
 from arena.comparators import convex
+from arena.losses import MixedHinge
 
-LOSSES = [arena.Hinge(), arena.SmoothHinge(), arena.LogLoss(), arena.LogLoss(alpha=4, base=2)]
+LOSSES = [arena.Hinge(), MixedHinge(0.5), arena.SmoothHinge(), arena.LogLoss(), arena.LogLoss(alpha=4, base=2)]
 
 
 def literal(loss, s, y):
     m = s[y] - np.delete(s, y).max()
     if isinstance(loss, arena.Hinge):
         return max(0, 1 - m)
+    if isinstance(loss, MixedHinge):
+        return (1 - m) * (1 - loss.eta * m / (2 - loss.eta)) if m <= 1 else 0
     if isinstance(loss, arena.SmoothHinge):
         return 1 - 2 * m if m <= 0 else (1 - m) ** 2 if m < 1 else 0
     return -math.log(math.exp(loss.alpha * s[y]) / np.exp(loss.alpha * s).sum(), loss.base) / loss.alpha
@@ -35,6 +38,8 @@ def by_cvxpy(X, y, classes, loss, radius, ball):
         terms = cp.square(squared) + 2 * cp.pos(cp.max(S + 1 - truth, axis=1) - own - squared)
     else:
         terms = cp.max(S + 1 - truth, axis=1) - own
+    if isinstance(loss, MixedHinge):
+        terms = ((2 - 2 * loss.eta) * terms + loss.eta * cp.square(cp.pos(terms))) / (2 - loss.eta)
     norm = cp.norm(U, "fro") if ball == "frobenius" else cp.norm(U, 2, axis=1)
     return cp.Problem(cp.Minimize(cp.sum(terms)), [norm <= radius]).solve(cp.CLARABEL, canon_backend="SCIPY")
 

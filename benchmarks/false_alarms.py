@@ -1,0 +1,44 @@
+"""Does `verify` accuse a correct learner? It runs each built-in's theorems and lemmas on many seeds.
+
+python benchmarks/false_alarms.py [SEEDS] [--all-games]
+
+By default it plays the one game in which bounds are tightest, so that a hundred seeds take half an hour on one core.
+"""
+
+import math
+import sys
+from collections import Counter
+
+import joblib
+
+import arena
+from arena.registry import make
+from proofs_check.claims import theorems_for
+from proofs_check.stepwise.checking import check_proof
+from proofs_check.verification import battery, trial
+
+LEARNERS = (
+    "perceptron", "ogd", "softmax", "banditron", "exp4", "exp4:ix=true", "gaptron", "soba", "newtron", "folklore",
+    "ova_perceptron", "squarecb:oracle=ridge,schedule=theorem",
+)  # fmt: skip
+TIGHTEST = [512], {"classes": 2, "dim": 2, "radius": 1.5, "x_norm": 1.0}
+
+
+def verdicts(spec, seed, all_games):
+    """As `verify` gives them, in one process. The levels add up to 10^-4 for each theorem."""
+    learner, found = make(arena.Learner, spec), Counter()
+    for theorem in theorems_for(learner, None):
+        if theorem.lemmas:
+            found["a lemma fails" if check_proof(learner, theorem, seed).first_failure else "lemmas hold"] += 1
+        games = battery.games_for(theorem, *((None, {}) if all_games else TIGHTEST))
+        terms = trial.Terms(seed, 1e-4 / 3 / len(games), math.inf, 0)
+        found.update(trial.try_game(learner, theorem, [], game, terms).verdict for game in games)
+    return found
+
+
+if __name__ == "__main__":
+    seeds = next((int(word) for word in sys.argv[1:] if word.isdigit()), 100)
+    with joblib.Parallel(-1) as parallel:
+        for spec in LEARNERS:
+            counts = parallel(joblib.delayed(verdicts)(spec, seed, "--all-games" in sys.argv) for seed in range(seeds))
+            print(spec, dict(sum(counts, Counter())), flush=True)
