@@ -38,7 +38,7 @@ PLANTED = [
     (faults.GaptronTripled(), "gaptron_hinge", "unbiased", 1),
     (faults.GaptronNaturalLog(loss="logistic"), "gaptron_logistic", "unbiased", 1),
     (faults.GaptronUnweighted(), "gaptron_hinge", "unbiased", 1),
-    (faults.GaptronNeverSkips(), "gaptron_hinge", "surrogate_gap", 4),
+    (faults.GaptronNeverSkips(), "gaptron_hinge", "surrogate_gap", 6),
     (faults.SOBAUnguarded(), "soba", "guard", 2),
     (faults.NewtronRescales(), "newtron", "projection", 10),
     (faults.FolklorePrinted(), "folklore_full", "lower_bound", 1),
