@@ -6,7 +6,7 @@ import numpy as np
 
 from arena import Feedback, Game, compiled
 from arena.arrays import Floats
-from arena.kernels import add, dot, fill, scale
+from arena.kernels import add, dot, fill, scale, score
 
 
 @compiled
@@ -49,6 +49,14 @@ def softmax(factor: float, values: Floats, out: Floats) -> None:
         out[k] = math.exp(factor * values[k] - top)
         total += out[k]
     scale(1 / total, out)
+
+
+@compiled
+def mixed_softmax(alpha: float, share: float, weights: Floats, x: Floats, out: Floats) -> None:
+    """out = (1 − share)·σ(αWx) + share·u."""
+    score(weights, x, out)
+    softmax(alpha, out, out)
+    blend_with_uniform(share, out)
 
 
 def least_softmax(alpha: float, game: Game) -> float:

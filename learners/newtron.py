@@ -7,11 +7,11 @@ import numpy as np
 from arena import CompiledLearner, Feedback, Game, LogLoss, Range, compiled
 from arena.arrays import Floats
 from arena.jit.decorator import apart
-from arena.kernels import add, dot, fill, scale, score
+from arena.kernels import add, dot, fill, scale
 from arena.parameters import POSITIVE
 from learners._ball import Lanczos
 from learners._curvature import Curvature, add_square, diagonal_curvature, identities, outer
-from learners._parts import blend_with_uniform, least_softmax, project, softmax
+from learners._parts import least_softmax, mixed_softmax, project
 
 
 @compiled
@@ -30,15 +30,12 @@ class State(NamedTuple):
     radius: float
 
     def policy(self, x: Floats, p: Floats) -> None:
-        score(self.weights, x, p)
-        softmax(self.alpha, p, p)
-        blend_with_uniform(self.gamma, p)
+        mixed_softmax(self.alpha, self.gamma, self.weights, x, p)
 
     @apart
     def update(self, x: Floats, feedback: Feedback) -> None:
         p, g, w, action = self.p, self.g, self.weights.reshape(len(self.b)), feedback.action
-        score(self.weights, x, p)
-        softmax(self.alpha, p, p)
+        mixed_softmax(self.alpha, 0.0, self.weights, x, p)
         played = feedback.probabilities[action]
         factor, kappa = (p[action] - feedback.correct) / played, played if feedback.correct else 1.0
         fill(1 / len(p), p)

@@ -6,9 +6,15 @@ import numpy as np
 
 from arena import ArenaError, CompiledLearner, Feedback, Game, LogLoss, Range, compiled
 from arena.arrays import Floats
-from arena.kernels import add, score
+from arena.kernels import add
 from arena.parameters import POSITIVE
-from learners._parts import blend_with_uniform, descend_log_loss, importance, least_softmax, project, softmax
+from learners._parts import (
+    descend_log_loss,
+    importance,
+    least_softmax,
+    mixed_softmax,
+    project,
+)
 
 
 @compiled
@@ -21,16 +27,13 @@ class State(NamedTuple):
     radius: float
 
     def policy(self, x: Floats, p: Floats) -> None:
-        score(self.weights, x, p)
-        softmax(self.alpha, p, p)
-        blend_with_uniform(self.gamma, p)
+        mixed_softmax(self.alpha, self.gamma, self.weights, x, p)
 
     def update(self, x: Floats, feedback: Feedback) -> None:
         if self.gamma == 0:
             add(-self.eta * (1 - importance(feedback)), x, self.weights[feedback.action])
         else:
-            score(self.weights, x, self.unmixed)
-            softmax(self.alpha, self.unmixed, self.unmixed)
+            mixed_softmax(self.alpha, 0.0, self.weights, x, self.unmixed)
             descend_log_loss(self.eta, self.unmixed, feedback.action, importance(feedback), x, self.weights)
         project(self.radius, self.weights)
 

@@ -32,7 +32,7 @@ def verify(
     classes: Annotated[int | None, Option(metavar="K", help="Default: several.")] = None,
     dim: Annotated[int | None, Option(metavar="N", help="Default: several.")] = None,
     radius: Annotated[float | None, Option(metavar="B", help="Default: several.")] = None,
-    budget: Annotated[float, Option(metavar="SECONDS", help="Leave out the games that do not fit.")] = 50.0,
+    budget: Annotated[float, Option(metavar="SECONDS", help="Leave out the games that do not fit.")] = 40.0,
     witness: Annotated[
         Path | None, Option(metavar="FILE", help="For a violation. Default: a new witness.json.")
     ] = None,

@@ -109,7 +109,7 @@ def verify(
     classes: int | None = None,
     dim: int | None = None,
     radius: float | None = None,
-    budget: float = 50.0,
+    budget: float = 40.0,
     seed: int = 0,
     workers: int | None = None,
     progress: Callable[[float, str], object] | None = None,

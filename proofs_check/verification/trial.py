@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import math
 import statistics
@@ -101,11 +100,15 @@ class _Trial:
     def _confirm(self, chosen: _Candidate, sample: Sample) -> tuple[str, Sample]:
         """One path past an every-path bound settles it, but is played again from its seed all the same."""
         batches = [self.confirming[:count] for count in CONFIRMING]
-        with contextlib.suppress(OutOfTime):
-            for seeds in [[judge(self.theorem, sample).seed]] if self.theorem.holds == "path" else batches:
+        found = judge(self.theorem, sample)
+        try:
+            for seeds in [[found.seed]] if self.theorem.holds == "path" else batches:
                 found = judge(self.theorem, sample := self._sample(chosen, seeds))
                 if found.chance < self.terms.level or found.holds:
                     return "holds" if found.holds else "violated", sample
+        except OutOfTime:
+            if found.measured <= found.bound:
+                raise  # a game left unplayed; one that looks past the bound must stay in sight
         return "inconclusive", sample
 
     def _measure(self, chosen: _Candidate) -> Finding:
