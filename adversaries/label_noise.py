@@ -61,7 +61,7 @@ class LabelNoise(CompiledAdversary):
             x = dense_row(self.rows, int(x))
         if not (isinstance(label, numbers.Real | np.bool_) and label in range(self.state.classes)):
             return choice
-        return x, flip(self.state.rng.random(), self.rate, self.state.classes, int(label))
+        return x, flip(self.state.rng.random(), self.rate, self.state.classes, int(label))  # type: ignore[arg-type]
 
     def _runs_compiled(self) -> bool:
         return super()._runs_compiled() and self.inner._runs_compiled()

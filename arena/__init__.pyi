@@ -8,6 +8,13 @@ from .errors import ArenaError as ArenaError
 from .experts import Experts as Experts
 from .game import Game as Game
 from .game_figure import plot_game as plot_game
+from .games.action_sets import Ball as Ball
+from .games.action_sets import Points as Points
+from .games.action_sets import Polytope as Polytope
+from .games.observability import observability as observability
+from .games.paths import Paths as Paths
+from .games.rules import ArmGame as ArmGame
+from .games.rules import LinearGame as LinearGame
 from .jit.decorator import compiled as compiled
 from .losses import Hinge as Hinge
 from .losses import LogLoss as LogLoss
@@ -16,6 +23,7 @@ from .parameters import Range as Range
 from .players import Adversary as Adversary
 from .players import Feedback as Feedback
 from .players import Learner as Learner
+from .players import Observation as Observation
 from .registry import list_players as list_players
 from .result import Result as Result
 from .scaffold import new_plugin as new_plugin

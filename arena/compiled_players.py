@@ -15,9 +15,8 @@ from arena.engine.bridge import LearnerBridge
 from arena.engine.loop import Columns, CompiledView, Oracle
 from arena.engine.table import Table
 from arena.errors import ArenaError
-from arena.game import Game
 from arena.jit.decorator import entry
-from arena.players import Adversary, Feedback, Learner, Player
+from arena.players import Adversary, Feedback, Learner, Observation, Player
 from arena.view import View, sees
 
 
@@ -27,7 +26,7 @@ def _policy(state: Any, x: Floats, p: Floats) -> None:
 
 
 @entry
-def _update(state: Any, x: Floats, feedback: Feedback) -> None:
+def _update(state: Any, x: Floats, feedback: Feedback | Observation) -> None:
     state.update(x, feedback)
 
 
@@ -43,17 +42,17 @@ def _choose_row(state: Any, view: CompiledView) -> Any:
 
 class _Compiled(Player):
     state: Any = None
-    _game: Game
+    _game: Any
 
-    def initial_state(self, game: Game, rng: np.random.Generator) -> Any:
+    def initial_state(self, game: Any, rng: np.random.Generator) -> Any:
         """The state before round 0. Its arrays change in place; a number that changes is an array of one."""
         raise ArenaError(f"{type(self).__name__} must define initial_state(self, game, rng).")
 
-    def start(self, game: Game, rng: np.random.Generator) -> None:
+    def start(self, game: Any, rng: np.random.Generator) -> None:
         self._game = game
         self.state = self.initial_state(game, rng)
 
-    def _started(self) -> Game:
+    def _started(self) -> Any:
         if self.state is None:
             raise ArenaError(
                 f"{type(self).__name__} has not been started. Use result.learner or result.adversary after play; "
@@ -82,24 +81,37 @@ class CompiledLearner(_Compiled, Learner):
         game = self._started()
         self.state.weights[:] = as_floats(matrix, "weights", (game.classes, game.dim))
 
-    def _x(self, x: ArrayLike) -> Floats:
-        return read_only(as_floats(x, "x", (self._started().dim,)))
+    @property
+    def points(self) -> Floats | None:  # type: ignore[override]
+        return getattr(self.state, "points", None)
 
-    def policy(self, x: Floats) -> Floats:
-        p = np.zeros(self._started().classes)
+    def _choices(self) -> int:
+        game = self._started()
+        return int(len(getattr(game.actions, "points", self.points)) if game.kind == "linear" else game.symbols["K"])  # type: ignore[arg-type]
+
+    def _x(self, x: ArrayLike) -> Floats:
+        game = self._started()
+        return read_only(as_floats(x, "x", (game.dim if game.kind == "multiclass" else 0,)))
+
+    def policy(self, x: ArrayLike = ()) -> Floats:
+        p = np.zeros(self._choices())
         _policy(self.state, self._x(x), p)
         return p
 
-    def update(self, x: Floats, feedback: Feedback) -> None:
-        game = self._started()
-        action, correct, loss, probabilities, label = feedback
+    def update(self, x: Floats, feedback: Any) -> None:
+        game, choices, label = self._started(), self._choices(), getattr(feedback, "label", None)
         # Compiled built-ins do not check their indices.
-        if action not in range(game.classes) or label not in (None, *range(game.classes)):
-            raise ArenaError(f"The action and label in {feedback} must be classes, 0 to {game.classes - 1}.")
-        if label is None and game.feedback == "full":
+        if feedback.action not in range(choices) or not (label is None or label in range(choices)):
+            raise ArenaError(f"The action and label in {feedback} must be classes, 0 to {choices - 1}.")
+        p = read_only(as_floats(feedback.probabilities, "feedback.probabilities", (choices,)))
+        action, loss = int(feedback.action), float(feedback.loss)
+        if game.kind != "multiclass":
+            losses = as_floats(feedback.losses, "feedback.losses", (choices if game.kind == "arms" else 0,))
+            heard: Any = Observation(action, loss, p, read_only(losses))
+        elif label is None and game.feedback == "full":
             raise ArenaError("Under full feedback, update needs feedback.label.")
-        p = read_only(as_floats(probabilities, "feedback.probabilities", (game.classes,)))
-        heard = Feedback(int(action), bool(correct), float(loss), p, -1 if label is None else int(label))
+        else:
+            heard = Feedback(action, bool(feedback.correct), loss, p, -1 if label is None else int(label))
         _update(self.state, self._x(x), heard)
 
     def _runs_compiled(self) -> bool:
@@ -109,26 +121,29 @@ class CompiledLearner(_Compiled, Learner):
 class CompiledAdversary(_Compiled, Adversary):
     """Its state has `choose(view, x)`, which fills a zeroed x and returns the label.
 
-    If the adversary has `rows`, the state has `choose_row(view)` instead, which returns (row, label).
+    If the adversary has `rows`, the state has `choose_row(view)` instead, which returns (row, label). In a game of loss
+    vectors, `choose(view, losses)` fills those.
     """
 
-    def choose(self, view: View) -> tuple[Floats, int]:
+    def choose(self, view: View) -> Any:
         return self._choose(view)
 
-    def _choose(self, view: View) -> tuple[Floats, int]:
+    def _choose(self, view: View) -> Any:
         game = self._started()
         past = weights = oracle = None
         if sees(self.sight, "past"):
             past = Columns(**vars(view.past))
         if sees(self.sight, "policy"):
-            bridge = LearnerBridge(game, view.policy, lambda x, feedback: None)
-            oracle = Oracle(bridge.state, Table.lay(game))
+            choices, dim = (game.classes, game.dim) if game.kind == "multiclass" else (len(view.policy()), 0)
+            bridge = LearnerBridge(choices, dim, view.policy, lambda x, feedback: None)
+            oracle = Oracle(bridge.state, Table.lay(choices, dim, 1.0, "bandit"))
         if sees(self.sight, "weights"):
             weights = view.weights
         seen = CompiledView(view.t, past, weights, oracle)
         if self.rows is None:
             x = np.zeros(game.dim)
-            return x, _choose(self.state, seen, x)
+            label = _choose(self.state, seen, x)
+            return (x, label) if game.kind == "multiclass" else x
         row, label = _choose_row(self.state, seen)
         return dense_row(self.rows, row), label
 

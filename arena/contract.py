@@ -14,9 +14,11 @@ import numpy as np
 
 from arena.arrays import Floats, as_finite
 from arena.blame import blame
-from arena.engine.match import Match
+from arena.engine.driver import open_match
+from arena.engine.seating import Seating
 from arena.errors import ArenaError
 from arena.game import Game
+from arena.games.rules import default_game
 from arena.parameters import check_whole
 from arena.players import Adversary, Learner, Player
 from arena.registry import make, role_of, takes_data
@@ -53,21 +55,25 @@ class Report:
 
 
 class _Examiner(Adversary):
-    """Random examples that a matrix nearly separates. It may also put idle questions to the learner."""
+    """Examples that a matrix nearly separates, or random losses. It may also put idle questions to the learner."""
 
     sight, memory = "policy", 0
 
-    def __init__(self, questions: int = 0) -> None:
-        self.questions = questions
+    def __init__(self, plays: str, questions: int = 0) -> None:
+        self.plays, self.questions = plays, questions
 
-    def start(self, game: Game, rng: np.random.Generator) -> None:
-        self.rng, (self.x, self.y) = rng, _rows(game)
+    def start(self, game: Any, rng: np.random.Generator) -> None:
+        rows: tuple[Floats, Any] = _rows(game) if self.plays == "multiclass" else (np.zeros((1, 0)), None)
+        self.rng, (self.x, self.y) = rng, rows
 
-    def choose(self, view: View) -> tuple[Floats, int]:
+    def choose(self, view: View) -> Any:
         for question in range(self.questions):
             x = self.x[(view.t + question) % len(self.x)]
             if not np.array_equal(view.policy(x), view.policy(x)):
                 raise ArenaError("asked twice about one x, the policy gave two answers.")
+        if self.plays != "multiclass":
+            losses = self.rng.random(view.game.dim) * np.linspace(0.3, 1, view.game.dim)
+            return losses / view.game.actions.widest if self.plays == "linear" else losses
         row = int(self.rng.random() * len(self.x))
         return self.x[row], self.y[row]
 
@@ -89,20 +95,27 @@ def _first_difference(one: Result, other: Result, *columns: str) -> int | None:
 class _Bench:
     """One player, and the game that it first played."""
 
-    def __init__(self, player: Player, game: Game, seed: int) -> None:
+    def __init__(self, player: Player, game: Any, seed: int) -> None:
         self.player, self.game, self.seed = player, game, seed
 
     def fresh(self) -> Any:
         return make(Learner if isinstance(self.player, Learner) else Adversary, self.player)
 
-    def seat(self, player: Any, opponent: Any = None, game: Game | None = None, seed: int | None = None) -> Match:
+    def rival(self, rate: float) -> Learner:
+        """A learner for an adversary to meet."""
+        linear = "geometric_hedge:eta" if hasattr(getattr(self.game, "actions", None), "points") else "scrible:eta"
+        return make(
+            Learner, {"multiclass": "banditron:gamma", "arms": "exp3:eta"}.get(self.game.kind, linear) + f"={rate}"
+        )
+
+    def seat(self, player: Any, opponent: Any = None, game: Any = None, seed: int | None = None) -> Seating:
         """The player itself plays, not a copy."""
         if isinstance(player, Learner):
-            pair = player, opponent or _Examiner()
+            pair = player, opponent or _Examiner(self.game.kind)
         else:
-            pair = opponent or make(Learner, "banditron:gamma=0.2"), player
+            pair = opponent or self.rival(0.2), player
         seed = self.seed if seed is None else seed
-        return Match(*pair, game or self.game, seed, record=game is None, regret=False, convex=None)
+        return open_match(*pair, game or self.game, seed, record=game is None, regret=False)
 
     def play(self, player: Any, opponent: Any = None, seed: int | None = None) -> Result:
         match = self.seat(player, opponent, seed=seed)
@@ -141,7 +154,7 @@ class _Bench:
     def pure_policy(self) -> None:
         mend = "policy has a side effect, or flips a coin. Change state only in update."
         try:
-            result = self.play(self.fresh(), _Examiner(questions=2))
+            result = self.play(self.fresh(), _Examiner(self.game.kind, questions=2))
         except ArenaError as error:
             raise ArenaError(f"{mend} {error}") from None
         self.expect_same(result, mend)
@@ -167,7 +180,7 @@ class _Bench:
     def declared_sight(self) -> None:
         """Looking too far through the view fails in valid output. This finds an oblivious one that looks round it."""
         if self.player.sight == "none":  # type: ignore[attr-defined]
-            other = self.play(self.fresh(), make(Learner, "banditron:gamma=0.5"))
+            other = self.play(self.fresh(), self.rival(0.5))
             if _first_difference(other, self.first, "x", "labels") is not None:
                 raise ArenaError('it declares sight = "none", but plays otherwise against another learner.')
 
@@ -258,10 +271,14 @@ def check(
     (True, ['valid output', 'same seed', 'clean start'])
     """
     role, seed = role_of(player), check_whole("seed", seed, 0)
-    game = Game(3 if classes is None else classes, 2 if dim is None else dim, ROUNDS, radius)
+    game: Any = Game(3 if classes is None else classes, 2 if dim is None else dim, ROUNDS, radius)
     if isinstance(player, str):
         player = make(role, player, **(dict(zip("Xy", _rows(game), strict=True)) if takes_data(role, player) else {}))
-    if isinstance(player, Learner):
+    if player.plays != "multiclass":
+        if dim is not None or (classes is not None and player.plays != "arms"):
+            raise ArenaError(f"Of the sizes, the {player.plays} game takes only its number of arms, as classes.")
+        game = default_game(player, ROUNDS, arms=classes or 3)
+    elif isinstance(player, Learner):
         game = dataclasses.replace(game, feedback="full" if player.feedback == "full" else "bandit")
     elif player.shape:
         game = dataclasses.replace(game, classes=classes or player.shape[0], dim=dim or player.shape[1])

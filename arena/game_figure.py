@@ -13,6 +13,7 @@ from arena.comparators.convex import TooWide
 from arena.errors import ArenaError, unknown
 from arena.examples import Examples
 from arena.figures import STYLES, as_text, dress
+from arena.games.result import VectorResult, best_action
 from arena.losses import Loss, as_loss
 from arena.players import Adversary, Learner
 from arena.registry import name_of
@@ -40,7 +41,8 @@ def _regret_after(
     return bracket.lower, bracket.upper
 
 
-def _draw_distribution(axes: Axes, truth: Axes, played: Transcript) -> None:
+def _draw_distribution(axes: Axes, below: Axes, played: Transcript, paid: Floats | None) -> None:
+    """`paid` is each round's loss, in a game of loss vectors."""
     rounds, classes = played.probabilities.shape
     edges = np.unique(np.linspace(0, rounds, _COLUMNS + 1).astype(int))
 
@@ -57,19 +59,26 @@ def _draw_distribution(axes: Axes, truth: Axes, played: Transcript) -> None:
         rasterized=True,
     )
     title = "The learner's distribution, as the adversary saw it"
-    if rounds <= _COLUMNS:
+    name = "class" if paid is None else "action"
+    if rounds <= _COLUMNS and paid is not None:
+        dress(axes, title, "", name)
+    elif rounds <= _COLUMNS:
         axes.plot(np.arange(rounds) + 0.5, played.labels, ".", color=STYLES[0][0], markersize=3)
-        dress(axes, title + "; dots are the labels", "", "class")
+        dress(axes, title + "; dots are the labels", "", name)
     else:
-        dress(axes, f"{title} (means of about {rounds / _COLUMNS:,.0f} rounds)", "", "class")
+        dress(axes, f"{title} (means of about {rounds / _COLUMNS:,.0f} rounds)", "", name)
     axes.grid(False)
     axes.yaxis.set_major_locator(MaxNLocator(10, integer=True))
     axes.figure.colorbar(mesh, ax=axes, pad=0.01, aspect=10).ax.tick_params(labelsize=7)
-    truth.stairs(
+    if paid is not None:
+        below.stairs(by_stretch(paid), edges, baseline=None, color="black")
+        dress(below, "Its loss a round", "round $t$", "loss")
+        return
+    below.stairs(
         by_stretch(played.probabilities[np.arange(rounds), played.labels]), edges, baseline=None, color="black"
     )
-    truth.set_ylim(-0.03, 1.03)
-    dress(truth, "Its probability of the true label", "round $t$", "$p_t(y_t)$")
+    below.set_ylim(-0.03, 1.03)
+    dress(below, "Its probability of the true label", "round $t$", "$p_t(y_t)$")
 
 
 def plot_game(
@@ -82,6 +91,7 @@ def plot_game(
     """A recorded game's regret over time, and the distributions that the learner played.
 
     Each point is the certified bracket of the regret of the rounds up to there. With no `regret`, it draws mistakes.
+    A game of loss vectors has only the one regret.
     """
     played, kinds, loss = result.transcript, [regret] if isinstance(regret, str) else regret, as_loss(loss)
     if not played:
@@ -89,6 +99,18 @@ def plot_game(
     figure = Figure(figsize=(7.5, 6.2), layout="constrained")
     top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=(2, 1.3, 1))
     stops = np.unique(np.linspace(0, result.rounds, _POINTS + 1).astype(int))
+    title = as_text(
+        f"{name_of(Learner, result.learner)} against {name_of(Adversary, result.adversary)}, seed {result.seed}"
+    )
+    if isinstance(result, VectorResult):
+        vectors, points = played.losses, result.points
+        paid = vectors[np.arange(result.rounds), played.actions] if points is None else (vectors * points).sum(axis=1)
+        totals = vectors.cumsum(axis=0)[stops[1:] - 1]
+        regrets = paid.cumsum()[stops[1:] - 1] - [total @ best_action(result.game, total) for total in totals]
+        top.plot(stops, [0, *regrets], color=STYLES[0][0], marker=STYLES[0][1], markersize=3)
+        dress(top, title, "", "realised external regret so far")
+        _draw_distribution(middle, bottom, played, paid)
+        return figure
     for kind, (colour, marker) in zip(kinds, STYLES, strict=False):
         if kind not in ("zero_one", "surrogate"):
             raise unknown("regret to draw over time", kind, ("zero_one", "surrogate"))
@@ -103,12 +125,6 @@ def plot_game(
     else:
         errors = 1 - played.probabilities[np.arange(result.rounds), played.labels]
         top.plot(stops, np.append(0, errors.cumsum())[stops], color=STYLES[0][0])
-    names = name_of(Learner, result.learner), name_of(Adversary, result.adversary)
-    dress(
-        top,
-        as_text(f"{names[0]} against {names[1]}, seed {result.seed}"),
-        "",
-        "regret so far" if kinds else "expected mistakes",
-    )
-    _draw_distribution(middle, bottom, played)
+    dress(top, title, "", "regret so far" if kinds else "expected mistakes")
+    _draw_distribution(middle, bottom, played, None)
     return figure

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import math
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -12,24 +13,42 @@ from numpy.typing import ArrayLike
 
 from arena.arrays import Floats
 from arena.errors import ArenaError
-from arena.game import Game
 from arena.losses import Hinge, Loss
 from arena.parameters import Parametrised, declared_range
 from arena.view import View
 
 
 class Feedback(NamedTuple):
-    """What the learner hears. Under bandit feedback `label` is None, or −1 in compiled code."""
+    """What the learner hears. Under bandit feedback `label` is None, or −1 in compiled code.
+
+    Under a feedback graph it is the label if the action reveals that. If the learner cannot tell whether it was right,
+    `loss` is NaN and `correct` is None, or False in compiled code.
+    """
 
     action: int
-    correct: bool
+    correct: Any
     loss: float
     probabilities: Floats
     label: Any = None
 
 
+class Observation(NamedTuple):
+    """What the learner hears in a game of loss vectors. `losses` has each arm's; a loss that is not revealed is NaN."""
+
+    action: int
+    loss: float
+    probabilities: Floats
+    losses: Floats
+
+
 class Player(Parametrised):
     """What learners and adversaries have in common."""
+
+    plays: str = "multiclass"
+    """Its kind of game: "multiclass", "arms" or "linear"."""
+
+    action_sets: tuple[str, ...] = ("corners:dim=2", "corners:dim=4")
+    """In a linear game, specs of small sets that it can play on, for commands to use unless they are given one."""
 
     tuning: Mapping[str, float] = MappingProxyType({})
     """The values that `tune` settled on for this game."""
@@ -37,22 +56,22 @@ class Player(Parametrised):
     clipped: Mapping[str, float] = MappingProxyType({})
     """The values that a theorem asked for and a parameter's range did not allow. Its bound may then be void."""
 
-    def start(self, game: Game, rng: np.random.Generator) -> None:
+    def start(self, game: Any, rng: np.random.Generator) -> None:
         """Get ready for a new game. All randomness must come from `rng`."""
 
     def _runs_compiled(self) -> bool:
         """Whether the engine may inline `state`, and bypass the Python methods."""
         return False
 
-    def tune(self, name: str, default: float) -> float:
-        """For `start`: the parameter as given, or if it is None the default, capped at its range's top.
+    def tune(self, name: str, default: float, most: float = math.inf) -> float:
+        """For `start`: the parameter as given, or if it is None the default, capped at `most` and its range's top.
 
         The parameter itself stays None, so that the player is tuned afresh for its next game.
         """
         value = getattr(self, name)
         self.clipped = {key: asked for key, asked in self.clipped.items() if key != name}
         if value is None:
-            value = min(default, declared_range(type(self), name).high)
+            value = min(default, most, declared_range(type(self), name).high)
             if value < default:
                 self.clipped = {**self.clipped, name: default}
         self.tuning = {**self.tuning, name: float(value)}
@@ -63,13 +82,16 @@ class Learner(Player):
     """Gives a distribution over the classes for each example, and learns from the feedback."""
 
     feedback: str = "bandit"
-    """The least feedback that it needs: "bandit" or "full"."""
+    """The least feedback that it needs: "graph" for any graph, "bandit" or "full"."""
 
     flips_coins: bool = False
     """Whether `start` or `update` draws from `rng`. `policy` never may."""
 
     weights: Floats | None = None
     """Its K×n matrix, if it has one."""
+
+    points: Floats | None = None
+    """In a linear game on a convex set, the m×d points that its distribution is now over."""
 
     convex_loss: Loss = Hinge()
     """The loss that its "convex" regret is measured in, unless another is asked for."""
@@ -78,7 +100,7 @@ class Learner(Player):
         """The distribution for `x`; entry k is class k. This must change nothing."""
         raise ArenaError(f"{type(self).__name__} must define policy(self, x).")
 
-    def update(self, x: Floats, feedback: Feedback) -> None:
+    def update(self, x: Floats, feedback: Any) -> None:
         """Learn from the round just played."""
 
     def snapshot(self) -> Any:
@@ -108,8 +130,8 @@ class Adversary(Player):
     comparator: Floats | None = None
     """A K×n matrix that it fixed before play, if it offers one."""
 
-    def choose(self, view: View) -> tuple[ArrayLike, int]:
-        """This round's (x, y). One that has `rows` may give a row's index for x."""
+    def choose(self, view: View) -> Any:
+        """This round's (x, y). One that has `rows` may give a row's index for x. Or else its loss vector."""
         raise ArenaError(f"{type(self).__name__} must define choose(self, view).")
 
     def _fixed_rows(self) -> Any:

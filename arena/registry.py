@@ -155,6 +155,7 @@ class Listing:
     parameters: tuple[Parameter, ...] = ()
     needs: str = ""
     error: str | None = None
+    plays: str = "multiclass"
 
 
 def _listing(role: type[Player], name: str) -> Listing:
@@ -164,7 +165,9 @@ def _listing(role: type[Player], name: str) -> Listing:
         return Listing(name, error=str(error))
     summary = inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
     needs = getattr(cls, "feedback" if role is Learner else "sight")
-    return Listing(name, summary, tuple(parameters_of(cls).values()), needs if isinstance(needs, str) else "")
+    return Listing(
+        name, summary, tuple(parameters_of(cls).values()), needs if isinstance(needs, str) else "", None, cls.plays
+    )
 
 
 def list_players() -> dict[str, list[Listing]]:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 from arena.arrays import Floats, Ints
 from arena.errors import ArenaError, unknown
 from arena.formulas import Formula
-from arena.game import FEEDBACKS, Game
+from arena.games.rules import AnyGame
 from arena.losses import FunctionLoss, Loss, as_loss
 from arena.parameters import parameters_of
 from arena.players import Learner
@@ -20,10 +20,9 @@ from arena.registry import registered_name
 from arena.result import KINDS
 
 _CHOICES = {
-    "regret": (*KINDS, "log_loss"),
+    "regret": (*KINDS, "log_loss", "external"),
     "holds": ("path", "expectation", "high_probability"),
     "ball": ("frobenius", "rows"),
-    "feedback": FEEDBACKS,
     "adversary": ("adaptive", "oblivious", "realisable"),
 }
 _formula = functools.lru_cache(maxsize=1024)(Formula)
@@ -39,7 +38,8 @@ class Theorem:
 
     Formulas may use T, K, n, B (the radius), X (the greatest norm), L (the comparator's loss), N (the number of
     experts), g (the comparator's strong margin), delta, the learner's numeric parameters as tuned, and the names that
-    `where` defines. A C that it does not define is a free constant.
+    `where` defines. A C that it does not define is a free constant. In a game of loss vectors the regret is
+    "external", and the names are T and K on arms; or T, d, and N or theta in a linear game.
 
     It speaks only of games with that `feedback` and kind of `adversary`, of a learner with those `parameters`, and
     where each condition that it `assumes` is true. `lemmas` are the steps of its proof. `learner` is a registered
@@ -52,7 +52,7 @@ class Theorem:
     holds: Literal["path", "expectation", "high_probability"] = "expectation"
     loss: Loss | str | Callable[[Floats, Ints], Floats] = "hinge"
     ball: Literal["frobenius", "rows"] = "frobenius"
-    feedback: Literal["bandit", "full"] = "bandit"
+    feedback: str = "bandit"
     adversary: Literal["adaptive", "oblivious", "realisable"] = "adaptive"
     parameters: Mapping[str, Any] = field(default_factory=dict)
     assumes: Sequence[str] = ()
@@ -73,12 +73,11 @@ class Theorem:
         formulas = [*map(_formula, (self.bound, *self.where.values())), *(_formula(t, True) for t in self.assumes)]
         return set().union(*(each.names for each in formulas)) - self.where.keys()
 
-    def values(self, learner: Learner, game: Game) -> dict[str, float]:
+    def values(self, learner: Learner, game: AnyGame) -> dict[str, float]:
         """What is known before play, for a learner that has been started in this game."""
         given = {name: getattr(learner, name, None) for name in parameters_of(type(learner))}
         values = {name: float(value) for name, value in given.items() if isinstance(value, numbers.Real)}
-        rules = {"T": game.horizon, "K": game.classes, "n": game.dim, "B": game.radius, "X": game.x_norm}
-        return {**values, **learner.tuning, **rules}
+        return {**values, **learner.tuning, **game.symbols}
 
     def defined(self, values: Mapping[str, float]) -> dict[str, float]:
         """The values, and each name of `where` that follows from them."""
@@ -91,7 +90,7 @@ class Theorem:
     def value(self, values: Mapping[str, float]) -> float:
         return _formula(self.bound)(self.defined(values))
 
-    def loss_of(self, learner: Learner, game: Game) -> Loss:
+    def loss_of(self, learner: Learner, game: AnyGame) -> Loss:
         """A spec may take a defined name in braces, as in "mixed_hinge:eta={h}"."""
         if not isinstance(self.loss, str):
             return self.loss if isinstance(self.loss, Loss) else FunctionLoss(self.loss)

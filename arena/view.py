@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-
-from numpy.typing import ArrayLike
+from typing import Any
 
 from arena.arrays import Floats, Ints
 from arena.errors import ArenaError
-from arena.game import Game
 
 SIGHTS = ("none", "past", "policy", "weights")
 
@@ -26,6 +24,11 @@ class Transcript:
     actions: Ints
     probabilities: Floats
 
+    @property
+    def losses(self) -> Floats:
+        """In a game of loss vectors, those. Such a game has no x or labels."""
+        return self.x
+
     def __len__(self) -> int:
         return len(self.labels)
 
@@ -39,9 +42,9 @@ class View:
     """The round number `t`, from 0, the `game`, and as much more as the adversary's sight allows."""
 
     t: int
-    game: Game
+    game: Any
     _past: Callable[[int], Transcript] | None = None
-    _policy: Callable[[ArrayLike], Floats] | None = None
+    _policy: Callable[..., Floats] | None = None
     _weights: Callable[[], Floats] | None = None
 
     @property
@@ -52,15 +55,15 @@ class View:
         return self._past(self.t)
 
     @property
-    def policy(self) -> Callable[[ArrayLike], Floats]:
-        """`view.policy(x)` is the distribution that the learner would use for x now."""
+    def policy(self) -> Callable[..., Floats]:
+        """`view.policy(x)` is the distribution that the learner would use for x now; with no context, give none."""
         if self._policy is None:
             raise OutOfSight('view.policy is out of its sight. Declare sight = "policy" in the class.')
         return self._policy
 
     @property
     def weights(self) -> Floats:
-        """A read-only copy of the learner's K×n matrix."""
+        """A read-only copy of the learner's K×n matrix; in a linear game, of the points that its policy is over."""
         if self._weights is None:
             raise OutOfSight('view.weights is out of its sight. Declare sight = "weights" in the class.')
         return self._weights()

@@ -30,7 +30,7 @@ def verdicts(spec, seed, all_games):
     for theorem in theorems_for(learner, None):
         if theorem.lemmas:
             found["a lemma fails" if check_proof(learner, theorem, seed).first_failure else "lemmas hold"] += 1
-        games = battery.games_for(theorem, *((None, {}) if all_games else TIGHTEST))
+        games = battery.games_for(learner, theorem, *((None, {}) if all_games else TIGHTEST))
         terms = trial.Terms(seed, 1e-4 / 3 / len(games), math.inf, 0)
         found.update(trial.try_game(learner, theorem, [], game, terms).verdict for game in games)
     return found

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from arena import Feedback, Game, compiled
+from arena import Feedback, Game, Observation, compiled
 from arena.arrays import Floats
 from arena.kernels import add, dot, fill, scale, score
 
@@ -24,7 +24,7 @@ def blend_with_uniform(share: float, p: Floats) -> None:
 
 
 @compiled
-def explored(share: float, feedback: Feedback, rng: np.random.Generator) -> bool:
+def explored(share: float, feedback: Feedback | Observation, rng: np.random.Generator) -> bool:
     """Whether the action came from the uniform `share` of the distribution.
 
     The engine draws the action, so this is decided afterwards. The joint law is that of deciding first.

@@ -8,9 +8,8 @@ from arena import ArenaError, CompiledLearner, Feedback, Game, Hinge, LogLoss, R
 from arena.arrays import Floats
 from arena.kernels import argmax, score
 from arena.parameters import POSITIVE
-from learners._parts import descend_log_loss, importance, mix_with_uniform, move, project, softmax
-
-HINGE, SMOOTH_HINGE, LOGISTIC = range(3)
+from learners._parts import importance, mix_with_uniform, project, softmax
+from learners._surrogates import HINGE, LOGISTIC, SMOOTH_HINGE, descend
 
 
 @compiled
@@ -42,19 +41,8 @@ class State(NamedTuple):
             return
         y = feedback.label if self.full else feedback.action
         step = self.eta if self.full else self.eta * importance(feedback)
-        s = self.scores
-        score(self.weights, x, s)
-        if self.loss == LOGISTIC:
-            softmax(1.0, s, s)
-            descend_log_loss(step / math.log(2), s, y, 1.0, x, self.weights)
-        else:
-            rival = argmax(s, y)
-            margin = s[y] - s[rival]
-            # The hinge skips a round that it has right by more than 1/K. The proof fails without that.
-            if margin > (1 / len(s) if self.loss == HINGE else 1.0):
-                return
-            move(step if self.loss == HINGE else step * 2 * min(1.0, 1 - margin), y, rival, x, self.weights)
-        project(self.radius, self.weights)
+        if descend(self.loss, step, y, x, self.weights, self.scores):
+            project(self.radius, self.weights)
 
 
 @dataclass(eq=False)

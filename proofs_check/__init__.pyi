@@ -2,6 +2,7 @@ from .exact.descent import worst_descent as worst_descent
 from .exact.exploit import exploit as exploit
 from .exact.minimax import minimax as minimax
 from .harness.experiment import separation as separation
+from .harness.regimes import regimes as regimes
 from .harness.results import Separation as Separation
 from .stepwise.checking import check_proofs as check_proofs
 from .stepwise.lemma import lemma as lemma

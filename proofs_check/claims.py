@@ -5,10 +5,11 @@ from __future__ import annotations
 import functools
 import itertools
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from arena import ArenaError, Experts, Game, Learner, Theorem
+from arena import ArenaError, Experts, Learner, Theorem
 from arena.errors import unknown
 from arena.experts import as_experts
 from arena.parameters import parameters_of
@@ -18,6 +19,7 @@ from arena.theorem import installed_theorems, theorems_of
 
 _MOST_EXPERTS = 100
 NAMES = ("T", "K", "n", "N", "B", "X", "L", "C", "g", "delta")
+_VECTOR_NAMES = {"arms": ("T", "K", "L", "C", "delta"), "linear": ("T", "d", "N", "theta", "L", "C", "delta")}
 
 
 def find_theorem(name: str) -> Theorem:
@@ -50,8 +52,11 @@ def theorems_for(learner: Learner, given: Theorem | str | None) -> list[Theorem]
         needs = " or ".join(dict.fromkeys(str(dict(each.parameters)) for each in theorems))
         raise ArenaError(f"The theorem of {name} covers only the parameters {needs}. State a claim with --bound.")
     theorems = [each for each in theorems if each.is_about(learner)]
-    known = [*NAMES, *parameters_of(type(learner))]
+    known = [*_VECTOR_NAMES.get(learner.plays, NAMES), *parameters_of(type(learner))]
     for theorem in theorems:
+        if (theorem.regret == "external") == (learner.plays == "multiclass"):
+            kinds = "any regret but external" if learner.plays == "multiclass" else "only the external regret"
+            raise ArenaError(f"{name} plays the {learner.plays} game, which has {kinds}.")
         for stray in sorted(theorem.names() - set(known)):
             raise unknown(f"name in the bound, which is no parameter of {name} either", stray, known)
     return theorems
@@ -67,7 +72,7 @@ def small_class(classes: int, dim: int) -> Experts:
     return Experts(matrices)
 
 
-def seated(learner: Learner, game: Game) -> tuple[Learner, Experts | None]:
+def seated(learner: Learner, game: Any) -> tuple[Learner, Experts | None]:
     """The learner for this game, and its experts if it plays over some. If it was given none, it gets a small class."""
     if "experts" not in parameters_of(type(learner)):
         return learner, None

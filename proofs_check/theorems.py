@@ -1,7 +1,7 @@
 """The proved bounds of the built-in learners. The constants are for the algorithms as shipped."""
 
 from arena import Theorem
-from proofs_check.proofs import banditron, exp4, folklore, gaptron, newtron, ogd, perceptron, soba
+from proofs_check.proofs import banditron, exp3, exp4, folklore, gaptron, linear, newtron, ogd, perceptron, soba
 
 _D = {"D": "2*(B*X)^2"}
 _GAPTRON = {"hinge": "(K*X)^2/(2*(K - 1))", "smooth_hinge": "2*K*X^2", "logistic": "K*X^2/log(2)"}
@@ -92,5 +92,39 @@ THEOREMS = (
         name="squarecb", learner="squarecb", regret="zero_one", adversary="realisable",
         bound="gamma*R/4 + 2*(K - 1)*T/gamma", where={"R": "ridge*B^2 + K*n*log(1 + X^2*T/(ridge*K*n))"},
         parameters={"oracle": "ridge", "schedule": "theorem"},
+    ),
+    *(
+        Theorem(
+            name=f"gappletron_{loss}_{feedback}", learner="gappletron", regret="surrogate", loss="own",
+            feedback=feedback, bound="B^2/(2*eta) + gamma*T", where={"H": smoothness, "rho": domination},
+            parameters={"loss": loss}, assumes=["eta <= gamma/(K*H*rho)"],
+        )
+        for loss, smoothness in (("smooth_hinge", "4*X^2"), ("logistic", "X^2/log(2)"))
+        for feedback, domination in (("bandit", "K"), ("revealing_action", "1"))
+    ),
+    Theorem(
+        name="exp3", learner="exp3", regret="external",
+        bound="log(K)/eta + eta*K*T/2", parameters={"ix": False}, assumes=["gamma == 0"], lemmas=exp3.LEMMAS,
+    ),
+    Theorem(
+        name="exp3_ix", learner="exp3", regret="external", holds="high_probability",
+        bound="(2*log(K) + log(2/delta))/eta + eta*K*T + log(2/delta)", parameters={"ix": True},
+        assumes=["eta == 2*gamma"], lemmas=exp3.LEMMAS,
+    ),
+    Theorem(
+        name="exp3g_revealing_action", learner="exp3g", regret="external", feedback="revealing_action",
+        bound="log(K)/eta + eta*T/(2*gamma) + gamma*T", assumes=["K >= 3"],
+    ),
+    Theorem(
+        name="scrible", learner="scrible", regret="external",
+        bound="theta*log(T)/eta + eta*d^2*T + 2", assumes=["eta*d <= 1/2"], lemmas=linear.SCRIBLE,
+    ),
+    *(
+        Theorem(
+            name=f"geometric_hedge_{explore}", learner="geometric_hedge", regret="external",
+            bound="log(N)/eta + eta*d*T + 2*gamma*T", parameters={"explore": explore},
+            assumes=[f"eta*{reach} <= gamma"], lemmas=linear.GEOMETRIC_HEDGE,
+        )
+        for explore, reach in (("spanner", "d^2"), ("design", "d"))
     ),
 )  # fmt: skip

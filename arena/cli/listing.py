@@ -34,7 +34,7 @@ def _as_json(group: str, listing: "Listing") -> dict[str, Any]:
         }
         for parameter in listing.parameters
     ]
-    head = {"name": listing.name, "summary": listing.summary, _NEEDS[group]: listing.needs}
+    head = {"name": listing.name, "summary": listing.summary, "plays": listing.plays, _NEEDS[group]: listing.needs}
     return head | {"parameters": parameters, "error": listing.error}
 
 
@@ -58,7 +58,10 @@ def list_command(as_json: Json = False) -> None:
     for group, found in groups.items():
         out.print(group.capitalize(), style="bold underline")
         for each in found:
-            out.print(f"  {each.name}" + (f"  ({_NEEDS[group]}: {each.needs})" if each.needs else ""), style="bold")
+            out.print(
+                f"  {each.name}" + (f"  ({each.plays} game; {_NEEDS[group]}: {each.needs})" if each.needs else ""),
+                style="bold",
+            )
             for line in filter(None, (each.error or each.summary, "; ".join(map(_as_text, each.parameters)))):
                 out.print(Padding.indent(line, 6), soft_wrap=False)
         out.print()

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from arena.cli.graph import graph
 from arena.cli.listing import list_command
 from arena.cli.output import console
 from arena.cli.play import play
@@ -33,7 +34,7 @@ def _app() -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_top)
     app.command("list")(list_command)
-    for command in play, data, new, check, run, merge, export, report:
+    for command in play, data, new, check, graph, run, merge, export, report:
         app.command()(command)
     for point in importlib.metadata.entry_points(group="arena.commands"):
         try:

@@ -4,7 +4,7 @@ import contextlib
 import json
 import sys
 import time
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rich import box
@@ -56,3 +56,10 @@ def progress_bar(label: str) -> Iterator[Callable[[float, str], None]]:
 
     with contextlib.redirect_stdout(sys.stderr), bar:
         yield report
+
+
+def print_tuning(out: Console, tuning: Mapping[str, float], clipped: Mapping[str, float]) -> None:
+    if tuning:
+        out.print("Tuning: " + ", ".join(f"{name} = {value:.4g}" for name, value in tuning.items()))
+    for name, asked in clipped.items():
+        out.print(f"Note: {name} is clipped. The theorem asks for {asked:.4g}, so its bound may say nothing at this T.")

@@ -1,13 +1,13 @@
 """`arena play`."""
 
-import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from arena.cli.options import Classes, Dim, Json, Radius, Seed, whole_number
-from arena.cli.output import console, progress_bar, table, to_json
+from arena.cli.output import console, print_tuning, progress_bar, table, to_json
+from arena.cli.play_vectors import play_vectors
 from arena.cli.reading import describe, print_description, with_reading_options
 from arena.cli.saving import check_figure_file
 from arena.errors import ArenaError, unknown
@@ -96,10 +96,7 @@ def _print(report: dict[str, Any], data: str | None) -> None:
             **report
         )
     )
-    if report["tuning"]:
-        out.print("Tuning: " + ", ".join(f"{name} = {value:.4g}" for name, value in report["tuning"].items()))
-    for name, asked in report["clipped"].items():
-        out.print(f"Note: {name} is clipped. The theorem asks for {asked:.4g}, so its bound may say nothing at this T.")
+    print_tuning(out, report["tuning"], report["clipped"])
     out.print(f"\nMistakes: {report['mistakes']:,} (error {report['mistakes'] / rounds:.4f})")
     out.print(
         f"Expected mistakes: {report['expected_mistakes']:,.1f} (error {report['expected_mistakes'] / rounds:.4f})"
@@ -134,7 +131,11 @@ def play(
     ] = None,
     radius: Radius = 2.0,
     x_norm: Annotated[float, Option(metavar="X", help="The greatest norm of an example.")] = 1.0,
-    feedback: Annotated[str, Option(metavar="bandit|full", help="What the learner hears.")] = "bandit",
+    feedback: Annotated[
+        str, Option(metavar="NAME|FILE", help="bandit, full, or a feedback graph: see arena graph.")
+    ] = "bandit",
+    arms: Annotated[int | None, Option(metavar="K", help="For a learner on arms. Default: 3.")] = None,
+    actions: Annotated[str | None, Option(metavar="SPEC", help="For a linear learner, such as ball:dim=3.")] = None,
     seed: Seed = 0,
     regret: Annotated[
         list[str] | None,
@@ -151,9 +152,39 @@ def play(
     """Play one game, and print the mistakes and regrets."""
     import arena
     from arena.comparators.convex import BALLS
+    from arena.games.feedback import size_of
     from arena.losses import as_loss
+    from arena.registry import find
     from arena.result import KINDS
+    from arena.specs import parse
 
+    if plot:
+        check_figure_file(plot)
+    with progress_bar("Loading"):
+        plays = find(arena.Learner, parse(learner)[0]).plays
+    if plays != "multiclass":
+        options: dict[str, Any] = {
+            "data": data,
+            "passes": passes,
+            "noise": noise,
+            "classes": classes,
+            "dim": dim,
+            "loss": loss,
+        }
+        options |= {"arms": arms, "actions": actions, "regret": None if regret == ["external"] else regret, **reading}
+        usual = {
+            "radius": (radius, 2.0),
+            "x_norm": (x_norm, 1.0),
+            "feedback": (feedback, "bandit"),
+            "ball": (ball, "frobenius"),
+        }
+        given = {name: value for name, value in options.items() if value is not None}
+        given |= {name: value for name, (value, default) in usual.items() if value != default}
+        return play_vectors(
+            learner, adversary, plays, given, _ROUNDS if horizon is None else horizon, seed, plot, as_json
+        )
+    if arms is not None or actions is not None:
+        raise ArenaError(f"{learner} plays the multiclass game, on which --arms and --actions have no bearing.")
     if regret and no_regret:
         raise ArenaError("Give either --regret or --no-regret.")
     if reading and data is None:
@@ -164,14 +195,13 @@ def play(
         if value not in known:
             raise unknown(what, value, known)
     chosen_loss = as_loss(loss) if loss else None
-    if plot:
-        check_figure_file(plot)
 
     with progress_bar("Compiling") as show:
         loaded = None if data is None else arena.load_data(data, **reading)
         opponent = _seat(adversary, loaded, noise)
+        classes = size_of(feedback) if classes is None and not (loaded or opponent.shape) else classes
         shape = _shape(opponent, loaded, passes, classes=classes, dim=dim, horizon=horizon)
-        game = arena.Game(**shape, radius=radius, x_norm=x_norm, feedback=feedback)  # type: ignore[arg-type]
+        game = arena.Game(**shape, radius=radius, x_norm=x_norm, feedback=feedback)
         if kinds and not regret and not data and _regret_is_costly(opponent, game):
             kinds = []
             console(stderr=True).print(
@@ -186,7 +216,7 @@ def play(
             "learner": learner,
             "adversary": (adversary or "replay") + (f" on {data}" if data else ""),
             "noise": noise or 0.0,
-            **dataclasses.asdict(game),
+            **game.to_dict(),
             "seed": seed,
             "tuning": dict(result.learner.tuning),
             "clipped": dict(result.learner.clipped),

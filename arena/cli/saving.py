@@ -29,7 +29,7 @@ def with_default_plot(arguments: list[str]) -> list[str]:
     filled = list(arguments)
     for place, (word, following) in enumerate(itertools.pairwise([*arguments, "--"])):
         if word == "--plot" and not re.fullmatch(r"[^-][^=]*\.(?!py$)[A-Za-z]+", following):
-            filled[place] = f"--plot={unused('game', '.png')}"
+            filled[place] = f"--plot={unused('graph' if arguments[0] == 'graph' else 'game', '.png')}"
     return filled
 
 

@@ -3,6 +3,7 @@
 A bridge state holds only the ids of its callbacks, so its bridge object must outlive it.
 """
 
+import math
 import numbers
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from arena.game import Game
 from arena.jit.decorator import compiled
 from arena.jit.intrinsics import call_python
 from arena.kernels import copy
-from arena.players import Adversary, Feedback
+from arena.players import Adversary, Feedback, Observation
 from arena.view import View
 
 
@@ -37,7 +38,8 @@ class PythonLearner(NamedTuple):
     def update(self, x: Floats, feedback: Feedback) -> None:
         copy(x, self.x)
         copy(feedback.probabilities, self.p)
-        self.heard[0], self.heard[1], self.heard[2] = feedback.action, feedback.correct, feedback.label
+        self.heard[0], self.heard[2] = feedback.action, feedback.label
+        self.heard[1] = -1 if math.isnan(feedback.loss) else feedback.correct
         call_python(self.on_update)
 
 
@@ -45,22 +47,57 @@ class LearnerBridge:
     """The learner gets copies, which it may keep or change."""
 
     def __init__(
-        self, game: Game, policy: Callable[[Floats], ArrayLike], update: Callable[[Floats, Feedback], None]
+        self, choices: int, dim: int, policy: Callable[[Floats], ArrayLike], update: Callable[[Floats, Feedback], None]
     ) -> None:
-        x, p, heard = np.zeros(game.dim), np.zeros(game.classes), np.zeros(3, np.int64)
+        x, p, heard = np.zeros(dim), np.zeros(choices), np.zeros(3, np.int64)
 
         def on_policy() -> None:
             p[:] = as_floats(policy(x.copy()), "its policy's distribution", p.shape)
 
         def on_update() -> None:
             action, correct, label = heard.tolist()
-            update(
-                x.copy(),
-                Feedback(action, correct == 1, 1.0 - correct, p.copy(), None if label < 0 else label),
-            )
+            right, loss = (None, math.nan) if correct < 0 else (correct == 1, 1.0 - correct)
+            update(x.copy(), Feedback(action, right, loss, p.copy(), None if label < 0 else label))
 
         self._callbacks = on_policy, on_update
         self.state = PythonLearner(id(on_policy), id(on_update), x, p, heard)
+
+
+@compiled
+class PythonObserver(NamedTuple):
+    on_policy: int
+    on_update: int
+    p: Floats
+    losses: Floats
+    heard: Floats
+
+    def policy(self, x: Floats, p: Floats) -> None:
+        call_python(self.on_policy)
+        copy(self.p, p)
+
+    def update(self, x: Floats, feedback: Observation) -> None:
+        copy(feedback.probabilities, self.p)
+        copy(feedback.losses, self.losses)
+        self.heard[0], self.heard[1] = feedback.action, feedback.loss
+        call_python(self.on_update)
+
+
+class ObserverBridge:
+    """The same for a game of loss vectors."""
+
+    def __init__(
+        self, choices: int, arms: int, policy: Callable[[Floats], ArrayLike], update: Callable[[Floats, Any], None]
+    ) -> None:
+        x, p, losses, heard = np.zeros(0), np.zeros(choices), np.zeros(arms), np.zeros(2)
+
+        def on_policy() -> None:
+            p[:] = as_floats(policy(x), "its policy's distribution", p.shape)
+
+        def on_update() -> None:
+            update(x, Observation(int(heard[0]), float(heard[1]), p.copy(), losses.copy()))
+
+        self._callbacks = on_policy, on_update
+        self.state = PythonObserver(id(on_policy), id(on_update), p, losses, heard)
 
 
 @compiled
@@ -97,7 +134,8 @@ class AdversaryBridge:
             choice = adversary.choose(view())
             if not isinstance(choice, tuple | list) or len(choice) != 2:
                 raise ArenaError(f"choose must return the pair (x, y), not {choice!r:.80}.")
-            example, label = choice
+            example: Any = choice[0]
+            label: Any = choice[1]
             if not (isinstance(label, numbers.Real | np.bool_) and 0 <= label < game.classes and label % 1 == 0):
                 raise bad_label(label.item() if isinstance(label, np.generic) else label, game.classes)
             chosen[1] = label
@@ -108,3 +146,14 @@ class AdversaryBridge:
 
         self._callback = on_choose
         self.state = PythonAdversary(id(on_choose), x, chosen)
+
+
+class VectorBridge:
+    def __init__(self, dim: int, adversary: Adversary, view: Callable[[], View]) -> None:
+        vector = np.zeros(dim)
+
+        def on_choose() -> None:
+            vector[:] = as_floats(adversary.choose(view()), "its loss vector", vector.shape)
+
+        self._callback = on_choose
+        self.state = PythonAdversary(id(on_choose), vector, np.zeros(2, np.int64))

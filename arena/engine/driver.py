@@ -9,8 +9,11 @@ import numpy as np
 
 from arena.blame import blame
 from arena.engine.match import Match
+from arena.engine.seating import Seating
+from arena.engine.vector_match import VectorMatch
 from arena.errors import ArenaError
 from arena.game import Game
+from arena.games.rules import AnyGame
 from arena.losses import Loss, as_loss
 from arena.parameters import check_whole
 from arena.players import Adversary, Learner
@@ -18,6 +21,18 @@ from arena.registry import make
 from arena.result import Result
 
 Watcher = Callable[[Result], Mapping[str, float]]
+
+
+def open_match(
+    learner: Learner, adversary: Adversary, game: AnyGame, seed: int, *, record: bool = False, regret: bool = True,
+    convex: Loss | None = None,
+) -> Seating:  # fmt: skip
+    """These very players start, not copies."""
+    if isinstance(game, Game):
+        return Match(learner, adversary, game, seed, record=record, regret=regret, convex=convex)
+    if convex:
+        raise ArenaError("The convex regret belongs to the multiclass game. Here the regret is the external one.")
+    return VectorMatch(learner, adversary, game, seed, record)
 
 
 def _watch(watch: Watcher, so_far: Result, rows: list[dict[str, float]]) -> None:
@@ -30,7 +45,7 @@ def _watch(watch: Watcher, so_far: Result, rows: list[dict[str, float]]) -> None
         raise blame(f"watch failed after {so_far.rounds} rounds", error) from error
 
 
-def _finish(match: Match, rows: list[dict[str, float]]) -> Result:
+def _finish(match: Seating, rows: list[dict[str, float]]) -> Result:
     names = dict.fromkeys(name for row in rows for name in row)
     watched = {name: np.array([row.get(name, np.nan) for row in rows]) for name in names}
     return dataclasses.replace(match.result(), watched=watched)
@@ -39,7 +54,7 @@ def _finish(match: Match, rows: list[dict[str, float]]) -> Result:
 def play(
     learner: Learner | str,
     adversary: Adversary | str,
-    game: Game,
+    game: AnyGame,
     *,
     seed: int = 0,
     record: bool = False,
@@ -62,13 +77,13 @@ def play(
     1000
     """
     own_learner, own_adversary = make(Learner, learner), make(Adversary, adversary)
-    if not isinstance(game, Game):
-        raise ArenaError(f"The game must be an arena.Game, not {game!r:.80}.")
+    if not isinstance(game, AnyGame):
+        raise ArenaError(f"The game must be an arena.Game, ArmGame or LinearGame, not {game!r:.80}.")
     seed, every = check_whole("seed", seed, 0), check_whole("every", every, 1)
     for player in (own_learner, own_adversary):
         player._check_parameters()
     loss = None if convex is False else as_loss(own_learner.convex_loss if convex is True else convex)
-    match = Match(own_learner, own_adversary, game, seed, record=record, regret=regret, convex=loss)
+    match = open_match(own_learner, own_adversary, game, seed, record=record, regret=regret, convex=loss)
 
     step = min(match.chunk, max(64, game.horizon // 200)) if progress else match.chunk
     rows: list[dict[str, float]] = []

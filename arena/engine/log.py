@@ -5,12 +5,11 @@ import numpy as np
 from arena.arrays import read_only
 from arena.engine.loop import Columns
 from arena.errors import require_memory
-from arena.game import Game
 from arena.view import Transcript
 
 
-def round_bytes(game: Game) -> int:
-    return 8 * (game.dim + game.classes + 2)
+def round_bytes(dim: int, choices: int) -> int:
+    return 8 * (dim + choices + 2)
 
 
 class Log:
@@ -19,11 +18,11 @@ class Log:
     A row is never overwritten: a full buffer is replaced. So a past that an adversary holds on to stays true.
     """
 
-    def __init__(self, game: Game, keep: int | None, chunk: int) -> None:
-        self._game, self._keep = game, keep
-        self._capacity = 0 if keep is None else min(game.horizon, 2 * keep + chunk)
+    def __init__(self, horizon: int, dim: int, choices: int, keep: int | None, chunk: int) -> None:
+        self._dim, self._choices, self._keep = dim, choices, keep
+        self._capacity = 0 if keep is None else min(horizon, 2 * keep + chunk)
         require_memory(
-            self._capacity * round_bytes(game),
+            self._capacity * round_bytes(dim, choices),
             f"Keeping {self._capacity:,} rounds",
             "They are kept for a transcript, for an adversary that sees the past and declares no memory, and for "
             "the regret against one that has no fixed rows (turn that off with regret=False or --no-regret).",
@@ -32,9 +31,9 @@ class Log:
         self._allocate()
 
     def _allocate(self) -> None:
-        rows, game = self._capacity, self._game
+        rows = self._capacity
         labels, actions = np.zeros(rows, np.int64), np.zeros(rows, np.int64)
-        self.columns = Columns(np.zeros((rows, game.dim)), labels, actions, np.zeros((rows, game.classes)))
+        self.columns = Columns(np.zeros((rows, self._dim)), labels, actions, np.zeros((rows, self._choices)))
         self.seen = Columns._make(map(read_only, self.columns))
 
     def make_room(self, t: int, rounds: int) -> int:

@@ -1,5 +1,6 @@
-"""The round. Every game runs this one compiled loop; a Python player is called from it through a bridge."""
+"""The multiclass round. It is always compiled; a Python player is called from it through a bridge."""
 
+import math
 from typing import Any, NamedTuple
 
 from arena.arrays import Floats, Ints
@@ -56,14 +57,14 @@ class Sight(NamedTuple):
 
 
 @inner
-def _window(past: Columns | None, start: int, end: int) -> Columns | None:
+def window(past: Columns | None, start: int, end: int) -> Columns | None:
     if past is None:
         return None
     return Columns(past.x[start:end], past.labels[start:end], past.actions[start:end], past.probabilities[start:end])
 
 
 @inner
-def _draw(p: Floats, coin: float) -> int:
+def draw(p: Floats, coin: float) -> int:
     """The inverse of the distribution function. Round-off never selects a class of probability 0."""
     action, below = 0, 0.0
     for k in range(len(p)):
@@ -73,7 +74,7 @@ def _draw(p: Floats, coin: float) -> int:
 
 
 @inner
-def _tally(table: Table, correct: bool, error: float) -> None:
+def tally(table: Table, correct: bool, error: float) -> None:
     # Kahan's sum: over 10^9 rounds a plain one can drift by whole mistakes.
     sums = table.sums
     term = error - sums[LOW_BITS]
@@ -92,12 +93,12 @@ def _rounds(
     for i in range(len(coins)):
         row = first_row + i
         table.status[TURN] = ADVERSARY
-        past = _window(sight.past, max(0, row - sight.memory), row)
+        past = window(sight.past, max(0, row - sight.memory), row)
         view = CompiledView(table.status[ROUND], past, sight.weights, sight.oracle)
         x, index, label = source.show(adversary, view, table)
 
         ask(learner, x, table)
-        action = _draw(table.p, coins[i])
+        action = draw(table.p, coins[i])
         correct = action == label
 
         if len(log.labels):
@@ -107,9 +108,15 @@ def _rounds(
         if len(scores):
             score(weights, x, scores[i])
 
-        learner.update(x, Feedback(action, correct, 1.0 - correct, table.p_seen, label if table.full else -1))
+        if len(table.edges):
+            shown = table.edges[action, label]
+            told = shown or table.edges[action, action]
+        else:
+            shown, told = table.full, True
+        loss = 1.0 - correct if told else math.nan
+        learner.update(x, Feedback(action, correct and told, loss, table.p_seen, label if shown else -1))
         source.note(index, label)
-        _tally(table, correct, 1 - table.p[label])
+        tally(table, correct, 1 - table.p[label])
         if i % 64 == 63:
             check_signals()
 

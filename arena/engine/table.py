@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.arrays import Floats, Ints, read_only
 from arena.errors import ArenaError
-from arena.game import Game
+from arena.games.feedback import reveals
 from arena.jit.decorator import compiled, inner
 from arena.kernels import dot, fill, scale
 
@@ -38,12 +38,17 @@ class Table(NamedTuple):
     sums: Floats
     x_norm: float
     full: bool
+    edges: Any  # of a feedback graph; empty under bandit or full feedback
 
     @classmethod
-    def lay(cls, game: Game) -> Table:
-        x, query, p = np.zeros(game.dim), np.zeros(game.dim), np.zeros(game.classes)
+    def lay(cls, choices: int, dim: int, x_norm: float, feedback: str) -> Table:
+        x, query, p = np.zeros(dim), np.zeros(dim), np.zeros(choices)
+        edges = reveals(feedback, 0 if feedback in ("bandit", "full") else choices)
         buffers = (x, read_only(x), query, read_only(query), p, read_only(p))
-        return cls(*buffers, np.zeros(4, np.int64), np.zeros(2), game.x_norm, game.feedback == "full")
+        return cls(*buffers, np.zeros(4, np.int64), np.zeros(2), x_norm, feedback == "full", edges)
+
+    def reveals(self, action: int, other: int) -> bool:
+        return self.edges[action, other] if len(self.edges) else self.full or action == other
 
 
 @inner

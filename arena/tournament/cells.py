@@ -43,11 +43,11 @@ def _score(outcome: Outcome, plan: Plan) -> float:
     if outcome.status != "finished":
         return math.inf
     numbers = outcome.numbers
-    return float(numbers["regret"][plan.regret[0]]["lower"] if plan.regret else numbers["expected_mistakes"])
+    return float(numbers["regret"][plan.regret[0]]["lower"] if plan.regret else numbers["expected_loss"])
 
 
 def _best(grid: Sequence[Matchup], plan: Plan, outcomes: Outcomes) -> Matchup | None:
-    """The least mean of the first regret, or else of mistakes; the first on a tie. None until every pilot has ended."""
+    """The least mean of the first regret, or else of the loss; the first on a tie. None until every pilot has ended."""
     if any((each.key, seed) not in outcomes for each in grid for seed in plan.pilot_seeds):
         return None
     totals = [sum(_score(outcomes[each.key, seed], plan) for seed in plan.pilot_seeds) for each in grid]

@@ -66,6 +66,11 @@ def _band(ax: Axes, x: Any, low: Any, high: Any, look: dict[str, Any]) -> None:
         ax.vlines(x, low, high, color=look["color"], linewidth=1)
 
 
+def _least(found: Tournament) -> float:
+    """That a round can cost."""
+    return -1.0 if found._plan.kind == "linear" else 0.0
+
+
 def _legend(ax: Axes) -> None:
     ax.legend(fontsize=7.5, frameon=False, loc="upper left", bbox_to_anchor=(1.01, 1))
 
@@ -100,7 +105,7 @@ def heat_map(found: Tournament, measure: Measure, ax: Axes | None) -> Axes:
     dress(ax, f"Mean {measure}" + (f" at T = {last.horizon.max():,}" if alike else ""), "", "")
     ax.grid(False)
     bar = ax.figure.colorbar(image, ax=ax)
-    bar.set_label("error rate" if measure.kind == "error" else "regret a round", fontsize=8)
+    bar.set_label(str(measure) if measure.kind == "error" else "regret a round", fontsize=8)
     bar.ax.tick_params(labelsize=7)
     return ax
 
@@ -159,21 +164,19 @@ def running_error(found: Tournament, adversary: str | None, measure: Measure, ax
     for learner, rows in own.groupby("learner", sort=False):
         look, totals = (
             _look(learners.index(learner)),
-            rows.pivot(index="rounds", columns="seed", values="expected_mistakes"),
+            rows.pivot(index="rounds", columns="seed", values="expected_loss"),
         )
         errors = totals.to_numpy() / totals.index.to_numpy()[:, None]
         ax.plot(totals.index, errors.mean(axis=1), label=_label(learner), markevery=0.15, **look)
-        _band(ax, totals.index, *np.clip([mean_band(row) for row in errors], 0, 1).T, look)  # type: ignore[call-arg]
+        _band(ax, totals.index, *np.clip([mean_band(row) for row in errors], _least(found), 1).T, look)  # type: ignore[call-arg]
     ax.set_xscale("log")
     finals = own[own.rounds == own.horizon]
-    least = (finals.groupby("learner").expected_mistakes.mean() / finals.horizon.max()).min()
+    least = (finals.groupby("learner").expected_loss.mean() / finals.horizon.max()).min()
     if 0 < least < 0.03:  # on a linear axis it would look like 0
         ax.set(yscale="log", ylim=(least / 2, 1.2))
-    else:
+    elif not _least(found):
         ax.set_ylim(0, 1.02)
-    dress(
-        ax, f"Against {_label(adversary, 60)}, T = {own.horizon.max():,}", "round $t$", "expected mistakes so far / $t$"
-    )
+    dress(ax, f"Against {_label(adversary, 60)}, T = {own.horizon.max():,}", "round $t$", f"{measure} so far")
     _legend(ax)
     return ax
 
@@ -208,7 +211,7 @@ def tuning(found: Tournament, learner: str | None, parameter: str | None, ax: Ax
         look, order = _look(place), sorted(line, key=None if numeric else values.index)
         x = order if numeric else list(map(values.index, order))
         ax.plot(x, [line[value].mean() for value in order], label=_label(name), **look)
-        _band(ax, x, *np.clip([mean_band(line[value]) for value in order], 0, 1).T, look)  # type: ignore[call-arg]
+        _band(ax, x, *np.clip([mean_band(line[value]) for value in order], _least(found), 1).T, look)  # type: ignore[call-arg]
     if numeric and min(values) > 0 and max(values) >= 8 * min(values):
         ax.set_xscale("log")
         ax.xaxis.set_minor_locator(ticker.NullLocator())
@@ -216,6 +219,6 @@ def tuning(found: Tournament, learner: str | None, parameter: str | None, ax: Ax
         names = [f"{value:.3g}" if numeric else _label(str(value), 16) for value in values]
         ax.set_xticks(values if numeric else range(len(values)), names)
     title = _label(family, 60) + (", on the pilot seeds" if found._plan.pilot_seeds else "")
-    dress(ax, title, as_text(parameter), "final error rate")
+    dress(ax, title, as_text(parameter), f"final {found._measure('error')}")
     _legend(ax)
     return ax

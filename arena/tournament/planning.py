@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-import dataclasses
 import hashlib
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from arena.engine.match import check_pair
+from arena.engine.seating import check_pair
 from arena.errors import ArenaError
 from arena.game import Game
+from arena.games.feedback import size_of
+from arena.games.named_sets import as_action_set
+from arena.games.rules import AnyGame, ArmGame, LinearGame
+from arena.players import Learner
 from arena.runner.jobs import Failure, Job
 from arena.sources import source_hash
 from arena.tournament.entrants import Entrant, adversaries_of, learners_of
 from arena.tournament.playing import Rules, check_sight, play_game
 from arena.tournament.records import Matchup, Plan
-from arena.tournament.settings import FIRST_PILOT_SEED, Settings
+from arena.tournament.settings import FIRST_PILOT_SEED, Settings, at_key
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Lineup:
     """A plan, and for each of its keys what it takes to play."""
 
     plan: Plan
-    seats: Mapping[str, tuple[Entrant, Entrant, Game]]
+    seats: Mapping[str, tuple[Entrant, Entrant, AnyGame]]
     rules: Rules
     timeout: float | None
 
@@ -35,21 +38,47 @@ class Lineup:
         return Job(play_game, (learner.parcel, adversary.parcel, game, seed, self.rules), self.timeout)
 
 
-def _games(settings: Settings, adversary: Entrant) -> Iterator[Game]:
-    given, horizons = settings.game, sorted(settings.horizons)
-    classes, dim = getattr(adversary.player, "shape", None) or (3, 2)
-    shapes = list(itertools.product(given.classes or [classes], given.dim or [dim]))
-    if adversary.data:
-        own = adversary.data.game()
-        shapes = [(own.classes, own.dim)]
-        horizons = [own.horizon * (adversary.passes or 1)] if adversary.passes or not horizons else horizons
+def _kind_of(settings: Settings, adversaries: list[Entrant]) -> str:
+    kinds = {each.player.plays for each in adversaries if each.player} or {"multiclass"}
+    if len(kinds) > 1:
+        raise ArenaError(f"adversaries: they play different games, {' and '.join(sorted(kinds))}. Use a file for each.")
+    (kind,) = kinds
+    own = {"arms": {"arms", "feedback"}, "linear": {"actions"}}.get(
+        kind, {"classes", "dim", "radius", "x_norm", "feedback"}
+    )
+    for key in sorted(settings.game.model_fields_set - own):
+        raise ArenaError(f"game.{key}: it has no bearing on the {kind} game, which takes {', '.join(sorted(own))}.")
+    for regret in settings.regret if "regret" in settings.model_fields_set else ():
+        if (regret == "external") == (kind == "multiclass"):
+            raise ArenaError(f"regret: the {kind} game has no {regret} regret.")
+    return str(kind)
+
+
+def _games(settings: Settings, kind: str, adversary: Entrant, action_sets: Sequence[str]) -> Iterator[AnyGame]:
+    given, horizons, data = settings.game, sorted(settings.horizons), adversary.data and adversary.data.game()
+    if data and (adversary.passes or not horizons):
+        horizons = [data.horizon * (adversary.passes or 1)]
     if not horizons:
         raise ArenaError("horizons: this key is missing. Only a data set brings its own.")
-    for (k, n), radius, x_norm, feedback in itertools.product(shapes, given.radius, given.x_norm, given.feedback):
-        yield from (Game(k, n, horizon, radius, x_norm, feedback) for horizon in horizons)
+    with at_key("game.actions"):
+        sets = [as_action_set(each) for each in given.actions or action_sets] if kind == "linear" else []
+        yield from itertools.starmap(LinearGame, itertools.product(sets, horizons))
+    for place, feedback in enumerate(() if sets else given.feedback):
+        with at_key(f"game.feedback[{place}]"):
+            classes, dim = getattr(adversary.player, "shape", None) or (size_of(feedback) or 3, 2)
+            if kind == "arms":
+                yield from (ArmGame(k, t, feedback) for k in given.arms or [classes] for t in horizons)
+                continue
+            shapes = (
+                [(data.classes, data.dim)]
+                if data
+                else itertools.product(given.classes or [classes], given.dim or [dim])
+            )
+            for (k, n), radius, x_norm in itertools.product(shapes, given.radius, given.x_norm):
+                yield from (Game(k, n, horizon, radius, x_norm, feedback) for horizon in horizons)
 
 
-def _reason_against(learner: Entrant, adversary: Entrant, game: Game, rules: Rules) -> str | None:
+def _reason_against(learner: Entrant, adversary: Entrant, game: AnyGame, rules: Rules) -> str | None:
     try:
         if learner.player and adversary.player:
             check_pair(learner.player, adversary.player, game)
@@ -70,11 +99,13 @@ def _notes(adversaries: list[Entrant]) -> Iterator[str]:
 
 def line_up(settings: Settings) -> Lineup:
     """Paths are taken from the working folder."""
-    rules = Rules(tuple(dict.fromkeys(settings.regret)), settings.loss, settings.max_sight)
     learners, adversaries = learners_of(settings), adversaries_of(settings)
+    kind, usual = _kind_of(settings, adversaries), next((each.player for each in learners if each.player), Learner)
+    regrets = settings.regret if kind == "multiclass" or "regret" in settings.model_fields_set else ["external"]
+    rules = Rules(tuple(dict.fromkeys(regrets)), settings.loss, settings.max_sight)
     matchups, seats, skipped = [], {}, dict[tuple[str, str, str], None]()
-    for adversary, learner in itertools.product(adversaries, learners):
-        for game in _games(settings, adversary):
+    for adversary in adversaries:
+        for learner, game in itertools.product(learners, _games(settings, kind, adversary, usual.action_sets[:1])):
             if reason := _reason_against(learner, adversary, game, rules):
                 skipped[learner.label, adversary.label, reason] = None
                 continue
@@ -82,11 +113,13 @@ def line_up(settings: Settings) -> Lineup:
             key = hashlib.sha256(repr(decisive).encode()).hexdigest()[:32]
             seats[key] = learner, adversary, game
             own = learner.label, learner.family, learner.varied, learner.parameters
-            matchups.append(Matchup(key, *own, adversary.label, adversary.parameters, dataclasses.asdict(game)))
+            matchups.append(Matchup(key, *own, adversary.label, adversary.parameters, game.to_dict()))
     if not matchups:
         raise ArenaError("no learner can play any adversary. " + " ".join(dict.fromkeys(why for *_, why in skipped)))
     pilots = range(FIRST_PILOT_SEED, FIRST_PILOT_SEED + settings.pilot_seeds) if settings.select == "best" else ()
     unplayable = [dict(zip(("learner", "adversary", "reason"), each, strict=True)) for each in skipped]
     notes = list(_notes(adversaries))
-    plan = Plan(matchups, settings.seeds, list(pilots), rules.regret, rules.loss, unplayable, notes, source_hash())
+    plan = Plan(
+        kind, matchups, settings.seeds, list(pilots), rules.regret, rules.loss, unplayable, notes, source_hash()
+    )
     return Lineup(plan, seats, rules, settings.timeout)

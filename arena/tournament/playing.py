@@ -10,9 +10,9 @@ import numpy as np
 from arena.blame import refusal
 from arena.comparators.bracket import Bracket
 from arena.comparators.convex import TooWide
-from arena.engine.match import Match
+from arena.engine.driver import open_match
 from arena.errors import ArenaError
-from arena.game import Game
+from arena.games.rules import AnyGame
 from arena.losses import Loss, as_loss
 from arena.players import Adversary, Learner
 from arena.result import Result
@@ -46,7 +46,7 @@ def checkpoints(horizon: int) -> list[int]:
 
 def _bracket(result: Result, kind: str, loss: Loss) -> Bracket:
     try:
-        return result.regret(kind, loss=None if kind == "zero_one" else loss)
+        return result.regret(kind, loss=loss) if kind in ("surrogate", "convex") else result.regret(kind)
     except TooWide as error:
         return error.bracket  # still certified
 
@@ -54,13 +54,14 @@ def _bracket(result: Result, kind: str, loss: Loss) -> Bracket:
 def _bound(result: Result, kind: str, loss: Loss, bracket: Bracket) -> float | None:
     """The least bound of the theorems that cover this game, at the loss of the best comparator found."""
     learner, game = result.learner, result.game
-    paid = result._own_convex_loss(None)[1] if kind == "convex" else result.expected_mistakes
+    paid = result._own_convex_loss(None)[1] if kind == "convex" else result.expected_loss
     bounds = []
     for theorem in theorems_of(type(learner)):
         # A zero-one bound is against a finite class, or for special labels: not against all matrices.
         if theorem.regret == kind != "zero_one" and theorem.feedback == game.feedback and theorem.is_about(learner):
             values = theorem.values(learner, game) | {"L": max(0.0, paid - bracket.lower)}
-            if theorem.adversary == "adaptive" and theorem.loss_of(learner, game) == loss and not theorem.unmet(values):
+            same_loss = kind == "external" or theorem.loss_of(learner, game) == loss
+            if theorem.holds != "high_probability" and same_loss and not theorem.unmet(values):
                 bounds.append(theorem.value(values))
     return min(filter(math.isfinite, bounds), default=None)
 
@@ -69,8 +70,8 @@ def _numbers(result: Result, kinds: tuple[str, ...], loss: Loss) -> dict[str, An
     brackets = {kind: _bracket(result, kind, loss) for kind in kinds}
     bounds = {kind: _bound(result, kind, loss, bracket) for kind, bracket in brackets.items()}
     return {
-        "mistakes": result.mistakes,
-        "expected_mistakes": result.expected_mistakes,
+        "loss": result.loss,
+        "expected_loss": result.expected_loss,
         "regret": {kind: {"lower": float(each.lower), "upper": float(each.upper)} for kind, each in brackets.items()},
         "bound": {kind: bound for kind, bound in bounds.items() if bound is not None},
         "tuning": {name: float(value) for name, value in result.learner.tuning.items()},
@@ -78,7 +79,7 @@ def _numbers(result: Result, kinds: tuple[str, ...], loss: Loss) -> dict[str, An
     }
 
 
-def play_game(learner: Learner, adversary: Adversary, game: Game, seed: int, rules: Rules) -> Outcome:
+def play_game(learner: Learner, adversary: Adversary, game: AnyGame, seed: int, rules: Rules) -> Outcome:
     """The same game as `play` gives for that seed. The players are the job's own copies."""
     began = time.perf_counter()
     # A plugin that draws from the global generators must not depend on which games its worker played before.
@@ -87,7 +88,7 @@ def play_game(learner: Learner, adversary: Adversary, game: Game, seed: int, rul
     loss = as_loss(learner.convex_loss if rules.loss == "own" else rules.loss)
     convex = loss if "convex" in rules.regret else None
     try:
-        match = Match(learner, adversary, game, seed, record=False, regret=bool(rules.regret), convex=convex)
+        match = open_match(learner, adversary, game, seed, regret=bool(rules.regret), convex=convex)
         check_sight(match.sight, rules.max_sight)
     except ArenaError as error:
         return Outcome("refused", error=refusal(error), versions=versions())
@@ -96,7 +97,7 @@ def play_game(learner: Learner, adversary: Adversary, game: Game, seed: int, rul
         while match.rounds < stop:
             match.advance(min(match.chunk, stop - match.rounds))
         losses.append(match.losses)
-    mistakes, expected = zip(*losses, strict=True)
-    course = {"rounds": rounds, "mistakes": list(mistakes), "expected_mistakes": list(expected)}
+    realised, expected = zip(*losses, strict=True)
+    course = {"rounds": rounds, "loss": list(realised), "expected_loss": list(expected)}
     numbers = _numbers(match.result(), rules.regret, loss)
     return Outcome("finished", numbers, course, seconds=time.perf_counter() - began, versions=versions())

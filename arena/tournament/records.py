@@ -29,6 +29,7 @@ class Matchup:
 class Plan:
     """`pilot_seeds` is empty unless the best of each grid is selected. `skipped` has learner, adversary and reason."""
 
+    kind: str
     matchups: Sequence[Matchup]
     seeds: Sequence[int]
     pilot_seeds: Sequence[int]
@@ -37,6 +38,11 @@ class Plan:
     skipped: Sequence[Mapping[str, str]]
     notes: Sequence[str]
     source: str
+
+    @property
+    def rules(self) -> list[str]:
+        """The fields of its games, but for the horizon."""
+        return [name for name in self.matchups[0].game if name != "horizon"]
 
     def to_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
@@ -50,8 +56,8 @@ class Plan:
 class Outcome:
     """A game is "refused" if its players turn out not to fit each other or the game, before any round.
 
-    `numbers` has mistakes, expected_mistakes, regret (for each kind, lower and upper), bound (for each kind that a
-    theorem covers), tuning and clipped. `checkpoints` has rounds, mistakes and expected_mistakes.
+    `numbers` has loss, expected_loss, regret (for each kind, lower and upper), bound (for each kind that a
+    theorem covers), tuning and clipped. `checkpoints` has rounds, loss and expected_loss.
     """
 
     status: Literal["finished", "failed", "refused"]

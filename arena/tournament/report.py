@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 
 from arena.figures import save, short_number
 from arena.tournament import figures
+from arena.tournament.records import Matchup
 from arena.tournament.summaries import with_opponents
 
 if TYPE_CHECKING:
@@ -93,6 +94,10 @@ def _drawn(found: Tournament, gallery: _Gallery) -> dict[str, Any]:
     }
 
 
+def _rules(matchup: Matchup) -> str:
+    return ", ".join(f"{name} {value}" for name, value in matchup.game.items() if name != "horizon")
+
+
 def _facts(found: Tournament) -> dict[str, Any]:
     ended = [(cell, outcome) for cell, outcome in found._ended if outcome.status == "finished"]
     chosen = {
@@ -106,10 +111,8 @@ def _facts(found: Tournament) -> dict[str, Any]:
             clipped.setdefault(f"{name} of {cell.learner}", set()).add(cell.matchup.game["horizon"])
     failures = found.failures.groupby(["learner", "adversary"], sort=False)
     return {
-        "games": list(
-            dict.fromkeys(tuple(v for k, v in m.game.items() if k != "horizon") for m in found._plan.matchups)
-        ),
-        "chosen": list(chosen.values()),
+        "games": list(dict.fromkeys(_rules(each) for each in found._plan.matchups)),
+        "chosen": [(each, _rules(each)) for each in chosen.values()],
         "clipped": {name: sorted(horizons) for name, horizons in clipped.items()},
         "failures": [games.to_dict("records") for _, games in failures],
         "skipped": found.skipped.to_dict("records"),

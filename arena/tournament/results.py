@@ -20,19 +20,19 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _NAMES = ["learner", "adversary", "horizon", "seed"]
-_RULES = ["classes", "dim", "radius", "x_norm", "feedback"]
+_MISTAKES = {"loss": "mistakes", "expected_loss": "expected_mistakes"}
 _WHOLE = Shard()
 
 
 def _names(cell: Cell) -> dict[str, Any]:
     game = cell.matchup.game
     names = cell.learner, cell.matchup.adversary, game["horizon"], cell.seed
-    return dict(zip(_NAMES, names, strict=True)) | {name: game[name] for name in _RULES}
+    return dict(zip(_NAMES, names, strict=True)) | dict(game)
 
 
 def _row(cell: Cell, outcome: Outcome) -> dict[str, Any]:
     numbers, matchup = outcome.numbers, cell.matchup
-    row = _names(cell) | {name: numbers.get(name) for name in ("mistakes", "expected_mistakes")}
+    row = _names(cell) | {name: numbers.get(name) for name in ("loss", "expected_loss")}
     for kind, bracket in numbers.get("regret", {}).items():
         row |= {f"{kind}_lower": bracket["lower"], f"{kind}_upper": bracket["upper"]}
     row |= {f"{kind}_bound": bound for kind, bound in numbers.get("bound", {}).items()}
@@ -69,15 +69,20 @@ class Tournament:
         )
         return f"Tournament({counts})"
 
+    def _named(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """In the multiclass game, the loss is a count of mistakes."""
+        frame = frame.astype(dict.fromkeys(_MISTAKES, float))
+        if self._plan.kind != "multiclass":
+            return frame
+        return frame.astype({"loss": "Int64" if frame.loss.isna().any() else int}).rename(columns=_MISTAKES)
+
     def _frame(self, pilot: bool) -> pd.DataFrame:
         rows = [_row(cell, each) for cell, each in self._ended if cell.pilot == pilot and each.status != "refused"]
         regrets = [f"{kind}_{part}" for kind in self._plan.regret for part in ("lower", "upper", "bound")]
-        first = [*_NAMES, "mistakes", "expected_mistakes", *regrets, *_RULES, "status", "failure", "clipped"]
+        first = [*_NAMES, "loss", "expected_loss", *regrets, *self._plan.rules, "status", "failure", "clipped"]
         rest = sorted({name for row in rows for name in row} - set(first), key=lambda name: (name[0] != "l", name))
         frame = pd.DataFrame(rows, columns=first + rest)
-        return frame.astype(
-            {"mistakes": "Int64" if self.failed else "int64"} | dict.fromkeys(first[5:6] + regrets, float)
-        )
+        return self._named(frame.astype(dict.fromkeys(regrets, float)))
 
     @property
     def table(self) -> pd.DataFrame:
@@ -92,18 +97,18 @@ class Tournament:
     @property
     def checkpoints(self) -> pd.DataFrame:
         """For each finished game of `table`, the mistakes after about 100 log-spaced numbers of `rounds`."""
-        columns = ["rounds", "mistakes", "expected_mistakes"]
+        columns = ["rounds", "loss", "expected_loss"]
         games = [(cell, each) for cell, each in self._ended if not cell.pilot and each.status == "finished"]
         rows = [_names(cell) | dict(each.checkpoints) for cell, each in games]
-        frame = pd.DataFrame(rows, columns=[*_NAMES, *columns, *_RULES]).explode(columns, ignore_index=True)
-        return frame.astype({"rounds": int, "mistakes": int, "expected_mistakes": float})
+        frame = pd.DataFrame(rows, columns=[*_NAMES, *columns, *self._plan.rules]).explode(columns, ignore_index=True)
+        return self._named(frame.astype({"rounds": int}))
 
     @property
     def failures(self) -> pd.DataFrame:
         """The failed games, pilots included, each with its `error` and `traceback`."""
         failed = [(cell, each) for cell, each in self._ended if each.status == "failed"]
         rows = [_names(cell) | {"error": each.error, "traceback": each.traceback} for cell, each in failed]
-        return pd.DataFrame(rows, columns=[*_NAMES, *_RULES, "error", "traceback"])
+        return pd.DataFrame(rows, columns=[*_NAMES, *self._plan.rules, "error", "traceback"])
 
     @property
     def skipped(self) -> pd.DataFrame:
@@ -127,7 +132,7 @@ class Tournament:
             raise unknown("regret in this tournament", regret, known)
         if self._finished.empty:
             raise ArenaError("No game of this tournament has finished, so there is nothing to summarise.")
-        return summaries.Measure(regret or known[0], self._plan.loss)
+        return summaries.Measure(regret or known[0], self._plan.loss, self._plan.kind)
 
     def means(self, regret: str | None = None) -> pd.DataFrame:
         """For each learner, adversary and horizon: the `mean` over the `seeds`, and its 95% band from `low` to `high`.

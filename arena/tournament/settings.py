@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 import os
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -48,8 +49,10 @@ def _checked(check: Callable[[Any], Any]) -> BeforeValidator:
 def _distinct(values: list[Any]) -> list[Any]:
     if not values:
         raise ValueError("the list is empty.")
-    if len(set(values)) < len(values):
-        raise ValueError(f"{next(each for each in values if values.count(each) > 1)!r} is there twice.")
+    if twice := [
+        each for each, count in Counter(filter(lambda each: isinstance(each, Hashable), values)).items() if count > 1
+    ]:
+        raise ValueError(f"{twice[0]!r} is there twice.")
     return values
 
 
@@ -81,7 +84,9 @@ class GameSettings(_Strict):
     dim: Annotated[list[_Count], _ONE_OR_MANY, AfterValidator(_distinct)] = []
     radius: Annotated[list[_Positive], _ONE_OR_MANY, AfterValidator(_distinct)] = [2.0]
     x_norm: Annotated[list[_Positive], _ONE_OR_MANY, AfterValidator(_distinct)] = [1.0]
-    feedback: Annotated[list[Literal["bandit", "full"]], _ONE_OR_MANY, AfterValidator(_distinct)] = ["bandit"]
+    feedback: Annotated[list[Any], _ONE_OR_MANY, AfterValidator(_distinct)] = ["bandit"]
+    arms: Annotated[list[_Classes], _ONE_OR_MANY, AfterValidator(_distinct)] = []
+    actions: Annotated[list[Any], _ONE_OR_MANY, AfterValidator(_distinct)] = []
 
 
 class DataSettings(_Strict):
@@ -102,7 +107,10 @@ class Settings(_Strict):
     horizons: Annotated[list[_Count], _ONE_OR_MANY, AfterValidator(_distinct)] = []
     seeds: Annotated[list[int], _checked(_seeds), AfterValidator(_distinct)] = list(range(8))
     game: GameSettings = GameSettings()
-    regret: Annotated[list[Literal["surrogate", "zero_one", "convex"]], _ONE_OR_MANY] = ["surrogate", "zero_one"]
+    regret: Annotated[list[Literal["surrogate", "zero_one", "convex", "external"]], _ONE_OR_MANY] = [
+        "surrogate",
+        "zero_one",
+    ]
     loss: Annotated[str, _checked(_loss)] = "hinge"
     select: Literal["all", "best"] = "all"
     pilot_seeds: _Count = 8

@@ -20,18 +20,22 @@ class Measure:
 
     kind: str
     loss: str
+    game: str
 
     def column(self, end: str) -> str:
         return "error" if self.kind == "error" else f"{self.kind}_{end}"
 
     def __str__(self) -> str:
         loss = "each learner's own loss" if self.loss == "own" else self.loss
-        return {"error": "error rate", "zero_one": "zero-one regret"}.get(self.kind, f"{self.kind} regret ({loss})")
+        error = "error rate" if self.game == "multiclass" else "loss a round"
+        return {"error": error, "zero_one": "zero-one regret", "external": "external regret"}.get(
+            self.kind, f"{self.kind} regret ({loss})"
+        )
 
 
 def _opponent_names(plan: Plan) -> tuple[list[str], dict[tuple[object, ...], str]]:
     """An adversary's name is followed by those rules in which its games differ, so that no mean mixes two games."""
-    rules = [name for name in plan.matchups[0].game if name != "horizon"]
+    rules = plan.rules
     games: dict[str, list[Matchup]] = {}
     for each in plan.matchups:
         games.setdefault(each.adversary, []).append(each)
@@ -45,14 +49,16 @@ def _opponent_names(plan: Plan) -> tuple[list[str], dict[tuple[object, ...], str
 
 
 def with_opponents(frame: pd.DataFrame, plan: Plan) -> pd.DataFrame:
+    """Also with the column `expected_loss`, whatever the game."""
     rules, names = _opponent_names(plan)
+    frame = frame.rename(columns={"expected_mistakes": "expected_loss"})
     return frame.assign(adversary=[names[key] for key in frame[["adversary", *rules]].itertuples(False, None)])
 
 
 def comparable(table: pd.DataFrame, plan: Plan) -> pd.DataFrame:
     """The finished games, with their `error` rate."""
     frame = with_opponents(table[table.status == "finished"], plan)
-    return frame.assign(error=frame.expected_mistakes / frame.horizon)
+    return frame.assign(error=frame.expected_loss / frame.horizon)
 
 
 def longest(frame: pd.DataFrame) -> pd.DataFrame:

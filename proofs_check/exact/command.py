@@ -84,7 +84,8 @@ def exploit(
 
     with progress_bar("Solving"):
         own = make(Learner, learner)
-        found = solve(own, Game(classes, dim, horizon, radius, feedback=feedback or own.feedback))  # type: ignore[arg-type]
+        needs = "full" if own.feedback == "full" else "bandit"
+        found = solve(own, Game(classes, dim, horizon, radius, feedback=feedback or needs))
     if as_json:
         console().out(to_json({"learner": learner, **vars(found.game), "value": found.value, "states": found.states}))
         return

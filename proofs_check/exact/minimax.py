@@ -122,7 +122,9 @@ def minimax(classes: int, horizon: int, feedback: str = "bandit") -> Minimax:
     >>> round(minimax(classes=3, horizon=3).value * 91, 6)
     118.0
     """
-    game = Game(classes, 1, horizon, feedback=feedback)  # type: ignore[arg-type]
+    game = Game(classes, 1, horizon, feedback=feedback)
+    if feedback not in ("bandit", "full"):
+        raise ArenaError(f"Games are solved under bandit or full feedback, not {feedback}.")
     if game.classes > 50:
         raise ArenaError("A state has K² moves, so K may be 50 at most.")
     program = _Program(game.classes, game.horizon, feedback == "full")

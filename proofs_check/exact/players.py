@@ -42,7 +42,7 @@ class TableLearner(_Solved, Learner):
 
     @property
     def feedback(self) -> str:  # type: ignore[override]
-        return self.game.feedback
+        return str(self.game.feedback)
 
     def start(self, game: Game, rng: np.random.Generator) -> None:
         self._check(game)

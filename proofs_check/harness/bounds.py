@@ -48,3 +48,13 @@ def exp4_bound(horizon: float, classes: int, experts: int) -> float:
 def crossing(classes: int, contexts: int, experts: int) -> float:
     """The horizon from which the floor is above Exp4's bound, so that the separation is proved."""
     return float(brentq(lambda t: floor(t, contexts) - exp4_bound(t, classes, experts), 8 * contexts, 1e15))
+
+
+def revealing_floor(horizon: float) -> float:
+    """Under every learner that must pay 1 to see the label, at the gap Δ = (9T)^(−1/3), for T ≥ 8.
+
+    With N paid rounds, Pinsker's inequality leaves at least N/2 + ΔT(1 − Δ√(4.5N)), which is least at N = 4.5Δ⁴T².
+    That comes to 0.36·T^(2/3).
+    """
+    gap = math.pow(9 * horizon, -1 / 3)
+    return gap * horizon - 2.25 * gap**4 * horizon**2

@@ -1,4 +1,4 @@
-"""`arena separation`."""
+"""`arena separation` and `arena regimes`."""
 
 from typing import Annotated
 
@@ -21,7 +21,9 @@ def separation(
     learner: Annotated[str | None, Option(metavar="SPEC", help="Your learner, in the ε-explorer's place.")] = None,
     tune: Annotated[str | None, Option(metavar="NAME", help="Its parameter to search at each horizon.")] = None,
     budget: Annotated[float | None, Option(metavar="SECONDS", help="Shrink the horizons to fit this time.")] = None,
-    part: Annotated[list[str] | None, Option(metavar="KIND", help="Only zero_one, or only surrogate.")] = None,
+    part: Annotated[
+        list[str] | None, Option(metavar="KIND", help="zero_one, surrogate or linear. Default: the first two.")
+    ] = None,
     horizons: Annotated[str | None, Option(metavar="T,T,T", help="Three or more, such as 2^10,2^13,2^16.")] = None,
     seed: Seed = 0,
     workers: Workers = None,
@@ -47,3 +49,31 @@ def separation(
         if learner:
             console().print("A √(T ln T) rate, or a badly tuned T^(2/3) one, fits about 0.56: no evidence of √T.")
     console(stderr=as_json).print(save_findings("separation", found.to_dict(), found.figure(), folder))
+
+
+def regimes(
+    quick: Annotated[bool, Option("--quick", help="Fewer horizons and seeds.")] = False,
+    out: Out = None,
+    horizons: Annotated[str | None, Option(metavar="T,T,T", help="Three or more.")] = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Show the three rates that feedback graphs allow: √T, T^(2/3) and T."""
+    from proofs_check.harness.printing import print_check, print_curve
+    from proofs_check.harness.regimes import regimes as measure
+
+    folder, chosen = folder_for("regimes", out), number_list("--horizons", horizons)
+    with progress_bar("Compiling") as report:
+        found = measure(quick=quick, horizons=chosen, seed=seed, workers=workers, scheduler=scheduler, progress=report)
+    if as_json:
+        console().out(to_json(found.to_dict()))
+    else:
+        for name, curve in found.curves.items():
+            print_curve(console(), name, curve)
+        console().print()
+        print_check(console(), found.floor)
+        for note in found.notes:
+            console().print(f"Note: {note}")
+    console(stderr=as_json).print(save_findings("regimes", found.to_dict(), found.figure(), folder))

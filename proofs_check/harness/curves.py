@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,9 +17,9 @@ from arena.runner.jobs import Failure, Job, Parcel
 from arena.runner.packing import pack
 from arena.runner.pool import Pool, run_in_order
 from proofs_check.harness.plan import Cost, Plan
-from proofs_check.harness.results import Curve, Point
+from proofs_check.harness.results import Curve, Point, Trial
 from proofs_check.harness.search import Cell, search
-from proofs_check.harness.setups import UNTUNED, Contender, Setup, game_of
+from proofs_check.harness.setups import UNTUNED, Contender, Setup
 
 _BATCH = 50  # the most seeds in one task
 
@@ -29,7 +29,7 @@ def _play(
     seeds: Sequence[int],
 ) -> Floats | ArenaError:  # fmt: skip
     try:
-        learner, game = contender.learner if tuning is None else contender.tuned(tuning), game_of(horizon)
+        learner, game = contender.learner if tuning is None else contender.tuned(tuning), setup.game(horizon)
         adversary = instance if isinstance(instance, Adversary) else setup.seat(learner, instance, game)[0]
         return setup.regrets(learner, adversary, game, seeds)
     except ArenaError as error:
@@ -108,7 +108,7 @@ class Bench:
             regret=float(final.mean()),
             band=interval(replicates),
             tuning=contender.describe(tuning),
-            instance=setup.seat(contender.tuned(tuning), instance, game_of(horizon))[1],
+            instance=setup.seat(contender.tuned(tuning), instance, setup.game(horizon))[1],
             tunings_tried=() if contender.axis == UNTUNED else pilot.tunings,
             instances_tried=pilot.instances,
             edges=pilot.edges,
@@ -127,3 +127,47 @@ class Bench:
             replicates.append(resampled)
         regrets = [point.regret for point in points]
         return Curve(tuple(points), fit_exponent(self.plan.horizons, regrets, np.array(replicates)))
+
+
+class Meter:
+    """The share of the work done. A search's size is not known ahead, so each point keeps its estimated share."""
+
+    def __init__(self, plan: Plan, costs: Sequence[Cost], report: Callable[[float, str], object] | None) -> None:
+        self._plan, self._report = plan, report
+        self._total = sum(cost.of_point(plan, horizon) for cost in costs for horizon in plan.horizons)
+        self._done = self._end = 0.0
+        self._label = ""
+
+    def begin(self, cost: Cost, horizon: int) -> None:
+        self._done, self._end = self._end, self._end + cost.of_point(self._plan, horizon)
+        self._label = f"{cost.contender.name}, T = {horizon:,}"
+
+    def spend(self, seconds: float) -> None:
+        self._done = min(self._done + seconds, self._end)
+        if self._report:
+            self._report(min(1.0, self._done / self._total), self._label)
+
+
+def trial_at(
+    bench: Bench, point: Point, tuning: float | None, adversary: Adversary, value: float, bound: float
+) -> Trial:
+    """A mean within three standard errors of the bound, on either side, is measured anew on more seeds."""
+    for count in (point.pilot_seeds, 4 * point.pilot_seeds, 16 * point.pilot_seeds):
+        (regrets,) = bench.play_or_raise([(tuning, adversary)], point.horizon, f"check {count}", count)
+        mean, error = float(regrets.mean()), float(regrets.std(ddof=1) / np.sqrt(count))
+        if abs(mean - bound) > 3 * error:
+            break
+    return Trial(point.horizon, value, mean, error, bound)
+
+
+def notes_on(bench: Bench, curve: Curve) -> Iterator[str]:
+    name, axis = bench.cost.contender.name, bench.cost.contender.axis
+    for point in curve.points:
+        for edge in point.edges:
+            yield f"{name}: at T = {point.horizon:,} the search for {edge} ended on the edge of its grid."
+    if bench.failures:
+        values = ", ".join(f"{value:.3g}" for value in sorted(bench.failures))
+        yield (
+            f"{name} failed with {axis.name} = {values}, and the search went on without those. Declare an "
+            f"arena.Range to rule them out. {bench.failures[min(bench.failures)]}"
+        )

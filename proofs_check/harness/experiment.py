@@ -3,61 +3,32 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
-
-import numpy as np
+from collections.abc import Callable, Sequence
 
 from adversaries import HiddenGap
 from arena import ArenaError, Learner
 from arena.errors import unknown
 from arena.parameters import POSITIVE, check_number, check_whole
+from arena.registry import make
 from arena.runner.pool import open_pool
 from arena.sources import versions
 from proofs_check.harness import bounds
-from proofs_check.harness.curves import Bench
-from proofs_check.harness.plan import FULL, QUICK, Cost, Plan, estimate, shrink, time_games
-from proofs_check.harness.results import BoundCheck, Bounds, Curve, Part, Point, Separation, Trial
+from proofs_check.harness.curves import Bench, Meter, notes_on, trial_at
+from proofs_check.harness.plan import FULL, QUICK, estimate, shrink, time_games
+from proofs_check.harness.results import BoundCheck, Bounds, Curve, Part, Separation, Trial
 from proofs_check.harness.setups import CLASSES, CONTEXTS, SETUPS, Contender, Setup, contender, experts
 
 _BAYES_ROUNDS = 1000
 
 
-class _Meter:
-    """The share of the work done. A search's size is not known ahead, so each point keeps its estimated share."""
-
-    def __init__(self, plan: Plan, costs: Sequence[Cost], report: Callable[[float, str], object] | None) -> None:
-        self._plan, self._report = plan, report
-        self._total = sum(cost.of_point(plan, horizon) for cost in costs for horizon in plan.horizons)
-        self._done = self._end = 0.0
-        self._label = ""
-
-    def begin(self, cost: Cost, horizon: int) -> None:
-        self._done, self._end = self._end, self._end + cost.of_point(self._plan, horizon)
-        self._label = f"{cost.contender.name}, T = {horizon:,}"
-
-    def spend(self, seconds: float) -> None:
-        self._done = min(self._done + seconds, self._end)
-        if self._report:
-            self._report(min(1.0, self._done / self._total), self._label)
-
-
-def _trial(bench: Bench, point: Point, tuning: float | None, gap: float, bound: float) -> Trial:
-    """A mean within three standard errors of the bound, on either side, is measured anew on more seeds."""
-    for count in (point.pilot_seeds, 4 * point.pilot_seeds, 16 * point.pilot_seeds):
-        (regrets,) = bench.play_or_raise([(tuning, HiddenGap(gap=gap))], point.horizon, f"check {count}", count)
-        mean, error = float(regrets.mean()), float(regrets.std(ddof=1) / np.sqrt(count))
-        if abs(mean - bound) > 3 * error:
-            break
-    return Trial(point.horizon, gap if tuning is None else tuning, mean, error, bound)
-
-
 def _check_floor(bench: Bench, curve: Curve) -> BoundCheck:
     trials = tuple(
-        _trial(
+        trial_at(
             bench,
             point,
             epsilon,
-            bounds.floor_gap(point.horizon, CONTEXTS),
+            HiddenGap(gap=bounds.floor_gap(point.horizon, CONTEXTS)),
+            epsilon,
             bounds.floor(point.horizon, CONTEXTS),
         )
         for point in curve.points
@@ -68,7 +39,7 @@ def _check_floor(bench: Bench, curve: Curve) -> BoundCheck:
 
 def _check_exp4(bench: Bench, curve: Curve) -> BoundCheck:
     trials = tuple(
-        _trial(bench, point, None, gap, bounds.exp4_bound(point.horizon, CLASSES, len(experts())))
+        trial_at(bench, point, None, HiddenGap(gap=gap), gap, bounds.exp4_bound(point.horizon, CLASSES, len(experts())))
         for point in curve.points
         for gap in point.instances_tried
     )
@@ -85,27 +56,14 @@ def _bounds(horizons: Sequence[int]) -> Bounds:
     )
 
 
-def _notes(bench: Bench, curve: Curve) -> Iterator[str]:
-    name, axis = bench.cost.contender.name, bench.cost.contender.axis
-    for point in curve.points:
-        for edge in point.edges:
-            yield f"{name}: at T = {point.horizon:,} the search for {edge} ended on the edge of its grid."
-    if bench.failures:
-        values = ", ".join(f"{value:.3g}" for value in sorted(bench.failures))
-        yield (
-            f"{name} failed with {axis.name} = {values}, and the search went on without those. Declare an "
-            f"arena.Range to rule them out. {bench.failures[min(bench.failures)]}"
-        )
-
-
-def _part(setup: Setup, benches: Sequence[Bench], meter: _Meter, *, users_own: bool) -> Part:
+def _part(setup: Setup, benches: Sequence[Bench], meter: Meter, *, users_own: bool) -> Part:
     curves: dict[str, Curve] = {}
     checks: dict[str, BoundCheck] = {}
     notes: list[str] = []
     for bench in benches:
         name = bench.cost.contender.name
         curves[name] = bench.curve(meter.begin)
-        notes += _notes(bench, curves[name])
+        notes += notes_on(bench, curves[name])
         if setup.kind == "zero_one" and bench is benches[1]:
             checks["exp4_bound"] = _check_exp4(bench, curves[name])
         elif setup.kind == "zero_one" and not users_own:
@@ -127,7 +85,7 @@ def separation(
     learner: Learner | str | None = None,
     tune: str | None = None,
     *,
-    parts: Sequence[str] = tuple(SETUPS),
+    parts: Sequence[str] = (),
     quick: bool = False,
     horizons: Sequence[int] | None = None,
     budget: float | None = None,
@@ -139,14 +97,17 @@ def separation(
 ) -> Separation:
     """Measure how regret grows for the best tuning against the worst instance, at each horizon.
 
-    Each part sets an ε-explorer beside a √T learner. A `learner` of your own takes the explorer's place, with
+    Each part sets an ε-explorer beside a √T learner: "zero_one", "surrogate", and if asked for, "linear". A
+    `learner` of your own takes the explorer's place, with
     its parameter `tune` searched. A `budget` in seconds shrinks the horizons until the estimated time fits.
     `announce` is told that estimate and the horizons before play, and `progress` the share done and the curve
     at work. The numbers do not depend on `workers`, which defaults to all cores, or on a Dask `scheduler`.
     """
     if tune is not None and learner is None:
         raise ArenaError("--tune names a parameter of your own learner. Give --learner too.")
-    parts = [parts] if isinstance(parts, str) else list(parts) or list(SETUPS)
+    parts = [parts] if isinstance(parts, str) else list(parts)
+    own = Learner if learner is None else make(Learner, learner)
+    parts = parts or (["linear"] if own.plays == "linear" else ["zero_one", "surrogate"])
     for kind in parts:
         if kind not in SETUPS:
             raise unknown("part", kind, SETUPS)
@@ -162,7 +123,7 @@ def separation(
         plan = plan if budget is None else shrink(plan, costs, pool.size, budget)
         if announce:
             announce(estimate(plan, costs, pool.size), plan.horizons)
-        meter, found = _Meter(plan, costs, progress), {}
+        meter, found = Meter(plan, costs, progress), {}
         for setup in setups:
             benches = [Bench(cost, plan, seed, pool, meter.spend) for cost in costs if cost.setup is setup]
             found[setup.kind] = _part(setup, benches, meter, users_own=learner is not None)

@@ -13,6 +13,7 @@ _TESTED, _REFERENCE = STYLES[:2]
 _REGRETS = {
     "zero_one": "zero-one regret (to the best of 9 experts)",
     "surrogate": "surrogate regret (mistakes − hinge loss)",
+    "linear": "external regret (to the best corner of a square)",
 }
 
 
@@ -80,5 +81,23 @@ def draw(separation: Separation) -> Figure:
         axes.set_xticks(2.0 ** np.arange(np.ceil(np.log2(part.horizons[0])), last, 2))
         dress(axes, f"Against {part.adversary}: {part.verdict}", "horizon $T$", _REGRETS[part.kind])
         axes.legend(fontsize=7.5, facecolor="white", edgecolor="none", framealpha=0.9, loc="upper left")
+    figure.supxlabel("Best tuning against the worst instance at each $T$; 95% bands.", fontsize=7.5)
+    return figure
+
+
+def draw_regimes(curves: dict[str, Curve]) -> Figure:
+    figure = Figure(figsize=(4.8, 4.3), layout="constrained")
+    axes, weak = figure.subplots(), curves["weakly observable"]
+    axes.set_xscale("log", base=2)
+    axes.set_yscale("log")
+    for (name, curve), style in zip(reversed(curves.items()), (STYLES[3], *STYLES[:2]), strict=True):
+        _draw_curve(axes, name, curve, *style)
+    horizons = [point.horizon for point in weak.points]
+    label = r"floor for every learner, weakly observable: $0.36\,T^{2/3}$"
+    axes.plot(horizons, list(map(bounds.revealing_floor, horizons)), "--", color=STYLES[0][0], linewidth=1, label=label)
+    low, high = np.log(axes.get_ylim())
+    axes.set_ylim(top=np.exp(high + (high - low) * 0.25))  # room for the legend
+    dress(axes, "exp3g against two_coins, under three feedback graphs", "horizon $T$", "external regret")
+    axes.legend(fontsize=7.5, frameon=False, loc="upper left")
     figure.supxlabel("Best tuning against the worst instance at each $T$; 95% bands.", fontsize=7.5)
     return figure

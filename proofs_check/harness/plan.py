@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from arena import ArenaError
 from arena.parameters import check_whole
-from proofs_check.harness.setups import CONTEXTS, UNTUNED, Contender, Setup, game_of
+from proofs_check.harness.setups import CONTEXTS, UNTUNED, Contender, Setup
 
 SHORTEST = 8 * CONTEXTS  # the floor holds from here
 
@@ -62,12 +62,12 @@ def time_games(setup: Setup, contender: Contender) -> Cost:
     """The first game also compiles the pair, for the workers to find in the cache."""
 
     def seconds(horizon: int) -> float:
-        game, began = game_of(horizon), time.perf_counter()
+        game, began = setup.game(horizon), time.perf_counter()
         setup.regrets(learner, adversary, game, [0])
         return time.perf_counter() - began
 
     learner = contender.tuned(contender.centre) if contender.centre else contender.learner
-    adversary, _ = setup.seat(learner, setup.axis.limits.high / 4, game_of(SHORTEST))
+    adversary, _ = setup.seat(learner, setup.axis.limits.high / 4, setup.game(SHORTEST))
     per_game, horizon = min(seconds(SHORTEST) for _ in range(5)), 256
     while (taken := seconds(horizon)) < 0.02 and horizon < 2**20:
         horizon *= 4

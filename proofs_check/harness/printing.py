@@ -3,11 +3,12 @@
 from rich.console import Console
 
 from arena.cli.output import table
-from proofs_check.harness.results import MARGIN, Curve, Part
+from proofs_check.harness.results import MARGIN, BoundCheck, Curve, Part
 
 _TITLES = {
     "zero_one": "Zero-one regret: expected mistakes, less those of the best of the same 9 experts, against hidden_gap",
     "surrogate": "Surrogate regret: expected mistakes, less the least hinge loss at radius 2, against two_front",
+    "linear": "External regret on the four corners of a square, against hidden_signs",
 }
 
 
@@ -15,7 +16,7 @@ def _settings(values: dict[str, float]) -> str:
     return " ".join(f"{name}={value:.3g}" for name, value in values.items()) or "as given"
 
 
-def _print_curve(console: Console, name: str, curve: Curve) -> None:
+def print_curve(console: Console, name: str, curve: Curve) -> None:
     if curve.interval:
         low, high = curve.interval
         console.print(f"\n{name}: exponent {curve.exponent:.3f}, 95% interval [{low:.3f}, {high:.3f}]", style="bold")
@@ -35,18 +36,22 @@ def _print_curve(console: Console, name: str, curve: Curve) -> None:
     console.print(table(("T", "regret", "95% band", "slope", "best tuning", "worst instance"), rows, numeric=range(4)))
 
 
+def print_check(console: Console, check: BoundCheck) -> None:
+    trial = check.tightest
+    console.print(
+        f"{'Holds' if check.holds else 'FAILS'}: {check.claim}. Closest of {len(check.trials)}: "
+        f"{trial.regret:,.0f} ± {trial.standard_error:,.0f} against {trial.bound:,.0f}, at T = {trial.horizon:,}."
+    )
+
+
 def print_part(console: Console, part: Part) -> None:
     console.rule()
     console.print(_TITLES[part.kind], style="bold")
     for name, curve in part.curves.items():
-        _print_curve(console, name, curve)
+        print_curve(console, name, curve)
     console.print()
     for check in part.checks.values():
-        trial = check.tightest
-        console.print(
-            f"{'Holds' if check.holds else 'FAILS'}: {check.claim}. Closest of {len(check.trials)}: "
-            f"{trial.regret:,.0f} ± {trial.standard_error:,.0f} against {trial.bound:,.0f}, at T = {trial.horizon:,}."
-        )
+        print_check(console, check)
     if part.bounds:
         bayes = part.bounds.bayes
         console.print(

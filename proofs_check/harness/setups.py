@@ -7,16 +7,18 @@ import math
 import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 import arena
-from adversaries import HiddenGap, TwoFront
+from adversaries import HiddenGap
 from adversaries.hidden_gap import WIDEST, resolution
-from arena import ArenaError, Experts, Game, Learner, Range
+from arena import ArenaError, ArmGame, Experts, Game, Learner, LinearGame, Range
 from arena.arrays import Floats
 from arena.engine.match import Match
 from arena.errors import unknown
+from arena.games.rules import AnyGame
 from arena.parameters import declared_range, parameters_of
 from arena.registry import make, name_of
 from proofs_check.harness.search import Axis
@@ -41,16 +43,22 @@ class Setup:
     axis: Axis
     explorer: tuple[str, str]  # a learner, and the parameter to tune
     reference: tuple[str, str]
+    feedback: str = "bandit"
+
+    def game(self, horizon: int) -> AnyGame:
+        if self.adversary == "two_coins":
+            return ArmGame(3, horizon, self.feedback)
+        return LinearGame("corners:dim=2", horizon) if self.kind == "linear" else game_of(horizon)
 
     def instances(self, horizon: int) -> set[float]:
         """From the parameter's top down past 1/√T, at every horizon, since regret has several peaks on it."""
         top = self.axis.limits.high
         return self.axis.ladder(top, math.ceil(math.log2(top * math.sqrt(horizon))) + 1, 0) | self.axis.allowed([0])
 
-    def seat(self, learner: Learner, instance: float, game: Game) -> tuple[arena.Adversary, dict[str, float]]:
+    def seat(self, learner: Learner, instance: float, game: Any) -> tuple[arena.Adversary, dict[str, float]]:
         """The adversary for a value on the axis, and the numbers that describe it."""
-        if self.adversary == "two_front":
-            return TwoFront(q=instance), {"q": instance}
+        if self.adversary != "hidden_gap":
+            return make(arena.Adversary, self.adversary, **{self.axis.name: instance}), {self.axis.name: instance}
         # The search is over Δ, so that a learner cannot dodge it by its first distribution. Find the c for that.
         opening = Match(make(Learner, learner), HiddenGap(), game, 0, record=True, regret=False, convex=None)
         opening.advance(1)
@@ -59,10 +67,12 @@ class Setup:
         c = instance / resolution(float(transcript.probabilities.min()), game.dim, game.horizon)
         return HiddenGap(c=c), {"gap": instance, "c": c}
 
-    def regrets(self, learner: Learner, adversary: arena.Adversary, game: Game, seeds: Sequence[int]) -> Floats:
-        """Both comparators are exact here: nine experts, or a hinge that the ball does not constrain."""
+    def regrets(self, learner: Learner, adversary: arena.Adversary, game: AnyGame, seeds: Sequence[int]) -> Floats:
+        """Each comparator is exact here: nine experts, a hinge that the ball does not constrain, or an action."""
         rivals = experts() if self.kind == "zero_one" else None
         games = (arena.play(learner, adversary, game, seed=seed) for seed in seeds)
+        if game.kind != "multiclass":
+            return np.array([result.regret("external").lower for result in games])
         return np.array([result.regret(self.kind, experts=rivals).lower for result in games])
 
 
@@ -75,7 +85,19 @@ SETUPS = {
         "surrogate", "two_front", Axis("q", Range(0, 1)),
         explorer=("banditron", "gamma"), reference=("gaptron", "gamma"),
     ),
+    "linear": Setup(
+        "linear", "hidden_signs", Axis("gap", Range(0, 0.5, open_low=True)),
+        explorer=("explore_or_exploit", "epsilon"), reference=("geometric_hedge", "eta"),
+    ),
 }  # fmt: skip
+# The two free arms reveal themselves; or only the costly arm reveals them; or nothing does.
+_GRAPHS = {"strongly observable": "bandit", "weakly observable": "revealing_action", "unobservable": "edges:2>2"}
+REGIMES = [
+    Setup(
+        kind, "two_coins", Axis("gap", Range(0, 0.5, open_low=True)), ("exp3g", "gamma"), ("exp3g", "gamma"), feedback
+    )
+    for kind, feedback in _GRAPHS.items()
+]
 UNTUNED = Axis("", Range(1, 1))
 
 

@@ -7,8 +7,9 @@ from collections.abc import Callable
 import networkx as nx
 import numpy as np
 
-from arena import ArenaError, Game, Learner, Theorem
+from arena import ArenaError, ArmGame, Game, Learner, LinearGame, Theorem
 from arena.blame import blame
+from arena.games.rules import AnyGame
 from arena.parameters import check_whole
 from arena.registry import make
 from proofs_check.claims import seated, theorems_for
@@ -35,20 +36,27 @@ def in_order(theorem: Theorem) -> list[Lemma]:
     return list(nx.lexicographical_topological_sort(graph, key=list(graph).index))
 
 
+def _games(learner: Learner, theorem: Theorem) -> list[AnyGame]:
+    if learner.plays == "linear":
+        return [LinearGame(actions, 200) for actions in learner.action_sets]
+    if learner.plays == "arms":
+        return [ArmGame(arms, horizon, theorem.feedback) for arms, horizon in ((2, 100), (3, 10_000), (5, 300))]
+    return [Game(*shape, theorem.feedback) for shape in _GAMES]
+
+
 def _scenes(learner: Learner, theorem: Theorem) -> list[Scene]:
     scenes, refusals = [], []
-    for shape in _GAMES:
-        game = Game(*shape, theorem.feedback)
+    for game in _games(learner, theorem):
         try:
             scenes.append(Scene(seated(learner, game)[0], theorem, game))
         except ArenaError as error:
             refusals.append(error)
     if not scenes:
-        raise ArenaError(f"The learner starts in none of the small games that lemmas are checked in: {refusals[1]}")
+        raise ArenaError(f"The learner starts in none of the small games that lemmas are checked in: {refusals[-1]}")
     return scenes
 
 
-def _step(lemma: Lemma, searches: list[tuple[Game, Search]]) -> Step:
+def _step(lemma: Lemma, searches: list[tuple[AnyGame, Search]]) -> Step:
     found = [(game, search, search.tightest[lemma][0]) for game, search in searches if lemma in search.tightest]
     failing = [(game, *search.shrunk(lemma)) for game, search, sides in found if sides.fails]
     smallest = None

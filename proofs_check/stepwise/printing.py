@@ -3,15 +3,22 @@
 import numpy as np
 from rich.console import Console
 
-from arena import Game
+from arena import LinearGame
 from arena.cli.output import table
+from arena.games.rules import AnyGame
 from proofs_check.stepwise.results import Proof, Step
 
 EVIDENCE = "This is numerical evidence, not a proof."
 
 
-def describe_game(game: Game) -> str:
-    return f"K = {game.classes}, n = {game.dim}, T = {game.horizon:,}, B = {game.radius:g}, X = {game.x_norm:g}"
+def sizes_of(game: AnyGame) -> dict[str, str]:
+    if isinstance(game, LinearGame):
+        return {"T": f"{game.horizon:,}", "actions": game.actions.name}
+    return {name: f"{value:,.10g}" for name, value in game.symbols.items()}
+
+
+def describe_game(game: AnyGame) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in sizes_of(game).items())
 
 
 def slack_of(step: Step) -> str:
@@ -27,7 +34,12 @@ def print_counterexample(out: Console, step: Step) -> None:
     out.print(f"Smallest counterexample found, from the start of a game with {describe_game(found.game)}:")
     for t, (x, y, action) in enumerate(found.rounds):
         draw = "all draws" if step.over == "round" and t == len(found.rounds) - 1 else f"draw {action}"
-        out.print(f"  round {t}: x = {np.round(x, 6).tolist()}, label {y}, {draw}")
+        shown = np.round(x, 6).tolist()
+        out.print(
+            f"  round {t}: "
+            + (f"x = {shown}, label {y}" if found.game.kind == "multiclass" else f"losses {shown}")
+            + f", {draw}"
+        )
     if np.any(found.comparator):
         out.print(f"  comparator U = {np.round(found.comparator, 6).tolist()}")
     out.print(f"  It needs {found.left:.7g} {step.relation} {found.right:.7g}.")

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from arena import Game
+from arena.games.rules import AnyGame
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 def plain(value: Any) -> Any:
     """Nested dataclasses as JSON holds them, in which a number that is not finite is null."""
+    if isinstance(value, AnyGame):
+        return value.to_dict()
     if dataclasses.is_dataclass(value):
         return {each.name: plain(getattr(value, each.name)) for each in dataclasses.fields(value) if each.repr}
     if isinstance(value, Mapping):
@@ -32,7 +34,7 @@ class Counterexample:
     A lemma about one round fails in the last of them, whatever its draw.
     """
 
-    game: Game
+    game: AnyGame
     rounds: Sequence[tuple[Sequence[float], int, int]]
     comparator: Sequence[Sequence[float]]
     left: float

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena import Game, Learner, Theorem
+from arena import Learner, Theorem
 from arena.arrays import Floats
-from proofs_check.outcomes import outcomes, updated
+from proofs_check.outcomes import context, outcomes, updated
 
 
 class Move(NamedTuple):
@@ -32,7 +32,7 @@ class Case(NamedTuple):
 class Scene:
     """A learner that has been started in a game, under a theorem."""
 
-    def __init__(self, learner: Learner, theorem: Theorem, game: Game) -> None:
+    def __init__(self, learner: Learner, theorem: Theorem, game: Any) -> None:
         self.game, self.theorem, self.learner = game, theorem, copy.deepcopy(learner)
         self.learner.start(game, np.random.default_rng(np.random.SeedSequence(0).spawn(3)[0]))  # as `play` would
         self.values = types.SimpleNamespace(**theorem.defined(theorem.values(self.learner, game)))
@@ -42,7 +42,8 @@ class Scene:
         """An action that has no chance is replaced by the likeliest, so every path is one that can happen."""
         learner = self.learner
         for x, y, action in case.moves:
-            p = np.array(learner.policy(np.array(x)), float)
+            p = np.array(learner.policy(context(self.game, np.array(x))), float)
+            action %= len(p)
             step = Round(
                 self, learner, np.array(x), y, p, action if p[action] > 1e-6 else int(p.argmax()), case.comparator
             )
@@ -55,7 +56,7 @@ class Round:
     """The `learner` before a round, the example `x`, `y`, its distribution `p`, and a comparator `U` in the ball.
 
     `values` has the theorem's names as attributes, such as `values.gamma`. On a path, `action` is the draw, and `after`
-    the learner after it.
+    the learner after it. In a game of loss vectors, `x` is that vector, and `U` a point.
     """
 
     _scene: Scene
@@ -71,17 +72,17 @@ class Round:
         return self._scene.values
 
     @property
-    def game(self) -> Game:
+    def game(self) -> Any:
         return self._scene.game
 
     @functools.cached_property
     def after(self) -> Any:
-        return updated(self.learner, self.x, self.y, self.action, self.p, self.game.feedback == "full")
+        return updated(self.learner, self.game, self.x, self.y, self.action, self.p)
 
     @functools.cached_property
     def outcomes(self) -> list[tuple[float, Any]]:
         """Each possible draw's probability, and the learner after its own update."""
-        return list(outcomes(self.learner, self.x, self.y, self.game.feedback == "full"))
+        return list(outcomes(self.learner, self.game, self.x, self.y))
 
     def mean(self, measure: Callable[[Any], Any]) -> Any:
         """The exact expectation of measure(learner after the round)."""

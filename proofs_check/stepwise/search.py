@@ -13,16 +13,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from adversaries import BaitAndSwitch, TwoFront
 from arena import Feedback, Game, Learner
 from arena.arrays import Floats
-from arena.engine.match import Match
+from arena.engine.driver import open_match
 from proofs_check.stepwise.lemma import Lemma, Sides
 from proofs_check.stepwise.rounds import Case, Move, Path, Round, Scene
+from proofs_check.stepwise.spaces import Examples, Vectors, cut
 
 _PLAYED, _EVERY = 240, 8  # rounds of a real game, and how often it is looked at
 _PATHS, _LENGTH, _CLIMB = 24, 10, 40
-_SHORTEST_X = 0.05  # of X: an estimate that is read off a smaller step would be mostly round-off
+_DRAWS = 840  # a draw is taken modulo the number of choices
 
 
 def sides_at(lemma: Lemma, rounds: Sequence[Round]) -> Sides | None:
@@ -38,6 +38,11 @@ class _FromPython(Learner):
 
     def __init__(self, learner: Learner) -> None:
         self._own = copy.deepcopy(learner)
+        self.plays, self.feedback = learner.plays, learner.feedback
+
+    @property
+    def points(self) -> Floats | None:  # type: ignore[override]
+        return self._own.points
 
     def start(self, game: Game, rng: np.random.Generator) -> None:
         self._own.start(game, rng)
@@ -54,6 +59,7 @@ class Search:
 
     def __init__(self, scene: Scene, lemmas: Sequence[Lemma], rng: np.random.Generator) -> None:
         self._scene, self._lemmas, self._rng = scene, lemmas, rng
+        self._space = (Examples if scene.game.kind == "multiclass" else Vectors)(scene, rng)
         self.tightest: dict[Lemma, tuple[Sides, Case]] = {}
         self.states: Counter[Lemma] = Counter()
         self._shortest: dict[Lemma, tuple[Sides, Case]] = {}  # of the cases in which it fails
@@ -75,58 +81,41 @@ class Search:
         for end in {1, len(rounds) // 3 + 1, len(rounds)}:
             self._look(rounds[:end], [each for each in self._lemmas if each.over == "path"])
 
-    def _into_ball(self, matrix: Floats, length: float = 0) -> Floats:
-        """Shrunk into the theorem's ball, or else given that share of its radius."""
-        radius, axis = self._scene.game.radius, 1 if self._scene.theorem.ball == "rows" else None
-        norms = np.maximum(np.linalg.norm(matrix, axis=axis, keepdims=True), 1e-12)
-        return matrix * (length * radius / norms if length else np.minimum(1, radius / norms))  # type: ignore[no-any-return]
-
-    def _x(self, direction: Floats, length: float) -> tuple[float, ...]:
-        scale = np.clip(length, _SHORTEST_X, 1) * self._scene.game.x_norm / np.linalg.norm(direction)
-        return tuple((scale * direction).tolist())
-
-    def _comparator(self, moves: Sequence[Move]) -> Floats:
-        """A random one, or one that fits the labels."""
-        game, rng = self._scene.game, self._rng
-        matrix = rng.normal(size=(game.classes, game.dim))
-        if rng.random() < 0.5:
-            matrix = 0.01 * matrix + sum(np.outer(np.eye(game.classes)[y] - 1 / game.classes, x) for x, y, _ in moves)
-        return self._into_ball(matrix, min(1.0, rng.uniform(0.05, 1.5)))
-
     def _played(self) -> Case:
         scene = self._scene
-        adversary = TwoFront(q=0.5) if scene.game.dim > 1 else BaitAndSwitch(min(1, _PLAYED / 2 / scene.game.horizon))
-        match = Match(_FromPython(scene.learner), adversary, scene.game, 0, record=True, regret=False, convex=None)
+        match = open_match(_FromPython(scene.learner), self._space.adversary(_PLAYED), scene.game, 0, record=True)
         match.advance(min(_PLAYED, scene.game.horizon))
         played = match.result().transcript
         assert played
         moves = tuple(map(Move, map(tuple, played.x.tolist()), played.labels.tolist(), played.actions.tolist()))
-        return Case(moves, self._comparator(moves))
+        return Case(moves, self._space.comparator(moves))
+
+    def _move(self, x: Floats, y: int, action: int) -> Move:
+        return Move(tuple(self._space.fit(x).tolist()), y, action)
 
     def _random(self) -> Case:
         """A few examples that recur, with labels of their own, some noise, and draws that are often right."""
-        game, rng = self._scene.game, self._rng
-        pool = [(rng.normal(size=game.dim), int(rng.integers(game.classes))) for _ in range(rng.integers(1, 4))]
+        space, rng, dim = self._space, self._rng, self._scene.game.dim
+        pool = [(rng.normal(size=dim), int(rng.integers(space.labels))) for _ in range(rng.integers(1, 4))]
         noise, moves = rng.choice([0, 0.3]), []
         for _ in range(_LENGTH):
             direction, label = pool[rng.integers(len(pool))]
-            other, action = rng.integers(game.classes, size=2).tolist()
-            y = other if rng.random() < noise else label
-            moves.append(Move(self._x(direction, rng.uniform(0, 2)), y, y if rng.random() < 0.7 else action))
-        return Case(tuple(moves), self._comparator(moves))
+            y = int(rng.integers(space.labels)) if rng.random() < noise else label
+            action = y if space.labels > 1 and rng.random() < 0.7 else int(rng.integers(_DRAWS))
+            moves.append(self._move(direction * rng.uniform(0, 2) * space.unit / np.linalg.norm(direction), y, action))
+        return Case(tuple(moves), space.comparator(moves))
 
     def _nudged(self, case: Case) -> Case:
-        game, rng = self._scene.game, self._rng
+        space, rng = self._space, self._rng
         moves, size, choice = list(case.moves), 10 ** rng.uniform(-2, 0), rng.random()
         if choice < 0.4:
-            shift = size * game.radius * rng.normal(size=case.comparator.shape)
-            return case._replace(comparator=self._into_ball(case.comparator + shift))
+            return case._replace(comparator=space.near(case.comparator, size))
         place = -1 if rng.random() < 0.6 else int(rng.integers(len(moves)))
+        x, y, action = moves[place]
         if choice < 0.85:
-            x = np.array(moves[place].x) / game.x_norm + size * rng.normal(size=game.dim)
-            moves[place] = moves[place]._replace(x=self._x(x, float(np.linalg.norm(x))))
+            moves[place] = self._move(x + size * space.unit * rng.normal(size=len(x)), y, action)
         else:
-            moves[place] = Move(moves[place].x, *rng.integers(game.classes, size=2).tolist())
+            moves[place] = Move(x, int(rng.integers(space.labels)), int(rng.integers(_DRAWS)))
         return case._replace(moves=tuple(moves))
 
     def run(self) -> None:
@@ -139,25 +128,18 @@ class Search:
         self._follow(self._played(), _EVERY)
 
     def _simpler(self, case: Case) -> Iterator[Case]:
-        moves, game = case.moves, self._scene.game
-        size = len(moves)
+        moves, size = case.moves, len(case.moves)
         while size := size // 2:
             yield from (case._replace(moves=moves[:at] + moves[at + size :]) for at in range(0, len(moves), size))
-        if case.comparator.any():
-            yield case._replace(comparator=np.zeros_like(case.comparator))
-        for digits in 0, 1, 2:
-            if np.array_equal(
-                rounded := np.trunc(np.round(case.comparator * 10**digits, 9)) / 10**digits, case.comparator
-            ):
+        for comparator in self._space.plainer(case.comparator):
+            if np.array_equal(comparator, case.comparator):
                 break
-            yield case._replace(comparator=rounded + 0.0)
-        basis = game.x_norm * np.eye(game.dim)[0]
+            yield case._replace(comparator=comparator)
         for at, move in enumerate(moves):
-            cut = [np.trunc(np.round(np.multiply(move.x, 10**digits), 9)) / 10**digits + 0.0 for digits in (1, 2)]
-            for x in basis, *cut:
+            for x in self._space.unit * np.eye(len(move.x))[0], cut(move.x, 1), cut(move.x, 2):
                 if tuple(x) == move.x:
                     break
-                if np.linalg.norm(x) >= _SHORTEST_X * game.x_norm:
+                if np.allclose(self._space.fit(x), x):
                     yield case._replace(moves=(*moves[:at], move._replace(x=tuple(x.tolist())), *moves[at + 1 :]))
 
     def shrunk(self, lemma: Lemma) -> tuple[Sides, Case]:

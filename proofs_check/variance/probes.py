@@ -16,11 +16,11 @@ Probe = Callable[[Any, Game, Floats, int], dict[str, float]]
 """Gives the second `moment`, the quantity that the learner's proof needs `held`, and the `limit` on that."""
 
 
-def _gradients(learner: Any, x: Floats, label: int) -> list[tuple[float, Floats]]:
+def _gradients(learner: Any, game: Game, x: Floats, label: int) -> list[tuple[float, Floats]]:
     """Each draw's probability and estimate, for an update W ← Π(W − ηĝ). The copy's Π is turned off."""
     free = copy.deepcopy(learner)
     free.state = free.state._replace(radius=math.inf)
-    return [(p, (free.weights - after.weights) / free.state.eta) for p, after in outcomes(free, x, label)]
+    return [(p, (free.weights - after.weights) / free.state.eta) for p, after in outcomes(free, game, x, label)]
 
 
 def _moment(estimates: list[tuple[float, Floats]]) -> float:
@@ -28,7 +28,7 @@ def _moment(estimates: list[tuple[float, Floats]]) -> float:
 
 
 def softmax(learner: Any, game: Game, x: Floats, label: int) -> dict[str, float]:
-    estimates, p = _gradients(learner, x, label), learner.policy(x)[label]
+    estimates, p = _gradients(learner, game, x, label), learner.policy(x)[label]
     moment, formula = _moment(estimates), (x @ x) * (1 - p) / p
     slopes = LogLoss(learner.alpha).smoothed((learner.weights @ x)[None], np.array([label]), 0.0).gradient
     return {
@@ -41,18 +41,20 @@ def softmax(learner: Any, game: Game, x: Floats, label: int) -> dict[str, float]
 
 
 def banditron(learner: Any, game: Game, x: Floats, label: int) -> dict[str, float]:
-    moment = _moment([(p, after.weights - learner.weights) for p, after in outcomes(learner, x, label)])
+    moment = _moment([(p, after.weights - learner.weights) for p, after in outcomes(learner, game, x, label)])
     gamma = learner.tuning["gamma"]
     return {"moment": moment, "held": gamma * moment, "limit": game.x_norm**2 * (game.classes + gamma)}
 
 
 def soba(learner: Any, game: Game, x: Floats, label: int) -> dict[str, float]:
-    draws = [(p, learner.state.theta - after.state.theta, after.state) for p, after in outcomes(learner, x, label)]
+    draws = [
+        (p, learner.state.theta - after.state.theta, after.state) for p, after in outcomes(learner, game, x, label)
+    ]
     held = sum(p * float(g @ state.curvature.inverse @ g) for p, g, state in draws)
     return {"moment": _moment([(p, g) for p, g, _ in draws]), "held": held, "limit": 1.0}
 
 
 def gaptron(learner: Any, game: Game, x: Floats, label: int) -> dict[str, float]:
-    moment, tuning, k = _moment(_gradients(learner, x, label)), learner.tuning, game.classes
+    moment, tuning, k = _moment(_gradients(learner, game, x, label)), learner.tuning, game.classes
     gap = Hinge()((learner.weights @ x)[None], np.array([label]))[0] - (1 - learner.policy(x)[label])
     return {"moment": moment, "held": tuning["eta"] / 2 * moment, "limit": gap + tuning["gamma"] * (k - 1) / k}

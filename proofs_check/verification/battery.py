@@ -14,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from arena import Adversary, Game, Theorem
+from arena import Adversary, ArenaError, Learner, Theorem
+from arena.games.rules import AnyGame, game_from
 from arena.parameters import Parameter, parameters_of
 from arena.registry import find, make, name_of, takes_data
 from arena.specs import parse
@@ -29,13 +30,29 @@ _HORIZONS, _LONGEST = (2**7, 2**10, 2**13), 2**16  # the longest is for the firs
 Values = Mapping[str, float]
 
 
-def games_for(theorem: Theorem, horizons: Sequence[int] | None, fixed: Mapping[str, Any]) -> list[Game]:
+def _shapes(learner: Learner, feedback: str, fixed: Mapping[str, Any]) -> Sequence[Mapping[str, Any]]:
+    allowed = {"multiclass": BASE, "arms": ["arms"], "linear": ["actions"]}[learner.plays]
+    for name in sorted(fixed.keys() - allowed):
+        raise ArenaError(f"{name} has no bearing on the {learner.plays} game, which takes {', '.join(allowed)}.")
+    if learner.plays == "linear":
+        return [{"actions": actions} for actions in learner.action_sets]
+    if learner.plays == "arms":
+        return [{"arms": arms, "feedback": feedback} for arms in (3, 2, 6, 12)]
+    return [BASE | shape | {"feedback": feedback} for shape in _SHAPES]
+
+
+def cost_of(game: AnyGame) -> float:
+    return game.horizon * game.dim * game.symbols.get("K", 1)
+
+
+def games_for(
+    learner: Learner, theorem: Theorem, horizons: Sequence[int] | None, fixed: Mapping[str, Any]
+) -> list[AnyGame]:
     """A base game, and others that differ from it in one respect each. The cheapest come first."""
-    pairs = [*itertools.product(horizons or _HORIZONS, _SHAPES)]
-    pairs += [] if horizons else [(_LONGEST, shape) for shape in _SHAPES[:2]]
-    rules: list[dict[str, Any]] = [{**BASE, **shape, **fixed, "horizon": horizon} for horizon, shape in pairs]
-    games = dict.fromkeys(Game(**each, feedback=theorem.feedback) for each in rules)
-    return sorted(games, key=lambda game: game.horizon * game.classes * game.dim)
+    shapes = _shapes(learner, theorem.feedback, fixed)
+    pairs = [*itertools.product(horizons or _HORIZONS, shapes)]
+    pairs += [] if horizons else [(_LONGEST, shape) for shape in shapes[:2]]
+    return sorted(dict.fromkeys(game_from({**shape, **fixed, "horizon": T}) for T, shape in pairs), key=cost_of)
 
 
 def _tries(parameter: Parameter, value: Any) -> list[float]:
@@ -82,7 +99,7 @@ class Family:
             near += [{name: (value + other) / 2} for other in neighbours if other != value and isinstance(other, float)]
         return near
 
-    def make(self, values: Values, game: Game) -> Adversary:
+    def make(self, values: Values, game: Any) -> Adversary:
         """One that takes data gets the basis vectors, none with the label that wins ties."""
         data = {}
         if isinstance(self.source, str) and takes_data(Adversary, self.source):
@@ -94,8 +111,16 @@ class Family:
         return self.name + ("," if "=" in self.name else ":") + text if text else self.name
 
 
-def built_in(game: Game, with_experts: bool) -> list[Family]:
+def built_in(game: Any, with_experts: bool) -> list[Family]:
     gaps = sorted({0.5, *(min(0.5, factor * math.sqrt(game.dim / game.horizon)) for factor in (0.0, 1.5, 6))})
+    if game.kind == "arms":
+        oblivious = [Family(name, name, name, "oblivious", {"gap": gaps}) for name in ("best_arm", "two_coins")]
+        return [*oblivious, Family("likeliest_arm", "likeliest_arm", "likeliest_arm")]
+    if game.kind == "linear":
+        signs = [
+            Family(spec, spec, spec, "oblivious", {"gap": gaps}) for spec in ("hidden_signs", "hidden_signs:plain=0")
+        ]
+        return [*signs, Family("against_mean", "against_mean", "against_mean")]
     # The matrix of the labels' probabilities has a norm of at most √n/X.
     linear = "realisable" if math.sqrt(game.dim) <= game.radius * game.x_norm else "oblivious"
     families = [

@@ -17,7 +17,9 @@ _STATUS = {"holds": 0, "violated": 1, "vacuous": 3, "inconclusive": 3}
 def verify(
     learner: LearnerSpec,
     theorem: TheoremSpec = None,
-    regret: Annotated[str | None, Option(metavar="KIND", help="zero_one, surrogate, convex or log_loss.")] = None,
+    regret: Annotated[
+        str | None, Option(metavar="KIND", help="zero_one, surrogate, convex, log_loss or external.")
+    ] = None,
     bound: Annotated[
         str | None, Option(metavar="FORMULA", help='In T, K, n, N, B, X, L and a free C, such as "2*sqrt(K*T)".')
     ] = None,
@@ -26,12 +28,14 @@ def verify(
     ] = None,
     holds: Annotated[str | None, Option(metavar="HOW", help="expectation (default), path or high_probability.")] = None,
     oblivious: Annotated[bool, Option("--oblivious", help="The claim is only about oblivious adversaries.")] = False,
-    feedback: Annotated[str | None, Option(metavar="bandit|full", help="Default: what the learner needs.")] = None,
+    feedback: Annotated[str | None, Option(metavar="NAME|FILE", help="Default: what the learner needs.")] = None,
     adversary: Annotated[list[str] | None, Option(metavar="SPEC", help="Play this one too; repeatable.")] = None,
     horizons: Annotated[str | None, Option(metavar="T,T,…", help="Default: 2^7 to 2^16.")] = None,
     classes: Annotated[int | None, Option(metavar="K", help="Default: several.")] = None,
     dim: Annotated[int | None, Option(metavar="N", help="Default: several.")] = None,
     radius: Annotated[float | None, Option(metavar="B", help="Default: several.")] = None,
+    arms: Annotated[int | None, Option(metavar="K", help="On arms. Default: several.")] = None,
+    actions: Annotated[str | None, Option(metavar="SPEC", help="In a linear game. Default: several.")] = None,
     budget: Annotated[float, Option(metavar="SECONDS", help="Leave out the games that do not fit.")] = 40.0,
     witness: Annotated[
         Path | None, Option(metavar="FILE", help="For a violation. Default: a new witness.json.")
@@ -54,7 +58,8 @@ def verify(
         found = experiment.verify(
             learner, theorem, regret=regret, bound=bound, loss=loss, holds=holds, oblivious=oblivious,
             feedback=feedback, adversaries=adversary or (), horizons=number_list("--horizons", horizons),
-            classes=classes, dim=dim, radius=radius, budget=budget, seed=seed, workers=workers, progress=show,
+            classes=classes, dim=dim, radius=radius, arms=arms, actions=actions,
+            budget=budget, seed=seed, workers=workers, progress=show,
         )  # fmt: skip
     file = (witness or unused("witness", ".json")) if found.witness else None
     again = file and f"arena replay {shlex.quote(str(file))}"

@@ -109,6 +109,8 @@ def verify(
     classes: int | None = None,
     dim: int | None = None,
     radius: float | None = None,
+    arms: int | None = None,
+    actions: str | None = None,
     budget: float = 40.0,
     seed: int = 0,
     workers: int | None = None,
@@ -118,7 +120,7 @@ def verify(
 
     The bound is the learner's own theorems, the `theorem` given, or the claim that `regret` is at most the formula
     `bound`. A claim is read as holding in expectation, against adaptive adversaries too, unless `holds` or `oblivious`
-    say otherwise. `adversaries` join the built-in ones. `horizons`, `classes`, `dim` and `radius` replace the values
+    say otherwise. `adversaries` join the built-in ones. `horizons` and the sizes after it replace the values
     that it would vary. Games that do not fit into `budget` seconds are left out, the longest first; compiling is not
     counted.
     """
@@ -130,13 +132,15 @@ def verify(
     theorems = theorems_for(own, claim(own, *stated) if any(stated) else theorem)
     finite = "experts" in parameters_of(type(own))
     for each in theorems:
-        if "N" in each.names() and not (finite or each.regret == "zero_one" or "N" in parameters_of(type(own))):
+        if "N" in each.names() and not (
+            finite or each.regret in ("zero_one", "external") or "N" in parameters_of(type(own))
+        ):
             raise ArenaError("N is the number of experts, which only a zero_one regret is measured against.")
     given = [adversaries] if isinstance(adversaries, str | Adversary) else adversaries
     families = [battery.of_user(each, witness.portable(Adversary, each)) for each in given]
-    fixed = _shape_of(own, {"classes": classes, "dim": dim, "radius": radius})
-    games = [(each, game) for each in theorems for game in battery.games_for(each, horizons, fixed)]
-    games.sort(key=lambda pair: pair[1].horizon * pair[1].classes * pair[1].dim)
+    fixed = _shape_of(own, {"classes": classes, "dim": dim, "radius": radius, "arms": arms, "actions": actions})
+    games = [(each, game) for each in theorems for game in battery.games_for(own, each, horizons, fixed)]
+    games.sort(key=lambda pair: battery.cost_of(pair[1]))
 
     player, rivals = pack(own, type(own).__name__), pack(families, "An adversary")
     parcels = {each.name: pack(each, each.name) for each in theorems}

@@ -16,8 +16,9 @@ from arena.arrays import Floats, is_sparse
 from arena.blame import refusal
 from arena.comparators.convex import TooWide, least_loss
 from arena.comparators.zero_one import fewest_mistakes
-from arena.engine.match import Match
+from arena.engine.driver import open_match
 from arena.examples import Counts, Examples
+from arena.games.result import VectorResult, best_action
 from arena.jit.events import compiling
 from proofs_check.claims import seated, small_class
 
@@ -56,8 +57,9 @@ class Sample:
 class Bench:
     """One learner, one theorem, one game."""
 
-    def __init__(self, learner: Learner, theorem: Theorem, game: Game, deadline: float = math.inf) -> None:
-        self.theorem, self.game, self._deadline = theorem, game, deadline
+    def __init__(self, learner: Learner, theorem: Theorem, game: Any, deadline: float = math.inf) -> None:
+        self.game: Game = game
+        self.theorem, self._deadline = theorem, deadline
         try:
             self._learner, own = seated(learner, game)
             started = copy.deepcopy(self._learner)
@@ -71,7 +73,7 @@ class Bench:
             self.values["N"] = len(counted)
         if broken := theorem.unmet(self.values):
             raise Unfit(f"the theorem assumes {broken}")
-        self._loss = None if theorem.regret == "zero_one" else theorem.loss_of(started, game)
+        self._loss = None if theorem.regret in ("zero_one", "external") else theorem.loss_of(started, game)
         self._solved: dict[bytes, Any] = {}
 
     def _check_time(self) -> None:
@@ -85,7 +87,7 @@ class Bench:
             players = copy.deepcopy(self._learner), copy.deepcopy(adversary)
             convex = self._loss if kind == "convex" else None
             try:
-                match = Match(*players, self.game, seed, record=kind == "log_loss", regret=True, convex=convex)
+                match = open_match(*players, self.game, seed, record=kind == "log_loss", convex=convex)
             except ArenaError as error:
                 raise Unfit(refusal(error)) from None
             chunk = match.chunk if all(each._runs_compiled() for each in players) else min(match.chunk, 256)
@@ -101,7 +103,7 @@ class Bench:
         if played := result.transcript:
             with np.errstate(divide="ignore"):
                 return float(-np.log(played.probabilities[np.arange(len(played)), played.labels]).sum())
-        return result.mistakes if self.theorem.holds == "high_probability" else result.expected_mistakes
+        return result.loss if self.theorem.holds == "high_probability" else result.expected_loss
 
     def _expert_losses(self, examples: Counts) -> Floats:
         assert self.experts
@@ -143,6 +145,8 @@ class Bench:
 
     def pooled(self, results: Sequence[Result]) -> Comparator:
         """The best for these games together, to be held fixed in others."""
+        if self.theorem.regret == "external":
+            return Comparator("fixed", best_action(self.game, np.sum([each.totals for each in results], axis=0)))  # type: ignore[attr-defined]
         parts = [_examples(result).merged for result in results]
         if any(is_sparse(part.rows) for part in parts):
             return Comparator("fixed", self.best_for(parts[0]))
@@ -162,6 +166,9 @@ class Bench:
     def sample(self, results: Sequence[Result], comparator: Comparator) -> Sample:
         losses, margins, needs_margin = [], [], "g" in self.theorem.names() and not self.experts
         for result in results:
+            if isinstance(result, VectorResult):
+                losses.append(result.expected_loss - result.regret(comparator=comparator.value).lower)
+                continue
             examples, own = _examples(result), comparator.value
             if comparator.how == "offered":
                 own = result.comparator

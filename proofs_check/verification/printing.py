@@ -7,13 +7,12 @@ from rich.console import Console
 
 from arena.cli.output import table
 from arena.figures import short_number
-from proofs_check.stepwise.printing import print_proof
+from proofs_check.stepwise.printing import print_proof, sizes_of
 from proofs_check.verification.results import Finding, Verification
 
 
 def _row(found: Finding) -> list[str]:
-    game, measured = found.game, short_number(found.measured or 0)
-    rules = [f"{game.horizon:,}", *(f"{each:g}" for each in (game.classes, game.dim, game.radius, game.x_norm))]
+    rules, measured = sizes_of(found.game).values(), short_number(found.measured or 0)
     if found.least_constant is None:
         numbers = [short_number(found.bound or 0), f"{found.ratio:.2f}", found.verdict]
     else:
@@ -26,9 +25,9 @@ def _print_games(out: Console, games: Sequence[Finding]) -> None:
     if measured:
         last = ("bound", "ratio", "") if measured[0].least_constant is None else ("least C", "±")
         rows = map(_row, sorted(measured, key=lambda each: each.game.horizon))
-        out.print(
-            table(("T", "K", "n", "B", "X", "tightest adversary", "regret", *last), rows, (0, 1, 2, 3, 4, 6, 7, 8))
-        )
+        sizes = list(sizes_of(measured[0].game))
+        headings = [*sizes, "tightest adversary", "regret", *last]
+        out.print(table(headings, rows, set(range(len(sizes) + 4)) - {len(sizes)}))
         out.print("* against the best comparator in hindsight; the others against one fixed before play.")
     for reason, count in Counter(each.reason for each in games if each.verdict == "outside").items():
         out.print(f"Outside the assumptions in {count} game{'s' * (count > 1)}: {reason}")

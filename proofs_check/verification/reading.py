@@ -9,6 +9,7 @@ _CHARGED = {
     "zero_one": "mistakes",
     "surrogate": "mistakes",
     "convex": "loss at W_t",
+    "external": "loss",
     "log_loss": "Σ −ln p_t(y_t)",
 }
 _HOLDS = {
@@ -29,19 +30,22 @@ def claim(
 ) -> Theorem:  # fmt: skip
     if regret is None or bound is None:
         raise ArenaError('A claim needs both --regret KIND and --bound FORMULA, such as "2*sqrt(K*T)".')
-    if loss is not None and regret == "zero_one":
-        raise ArenaError("--loss has no bearing on the zero_one regret. Leave it out.")
+    if loss is not None and regret in ("zero_one", "external"):
+        raise ArenaError(f"--loss has no bearing on the {regret} regret. Leave it out.")
     loss = loss or {"convex": "own", "log_loss": "log"}.get(regret, "hinge")
+    needs = "full" if learner.feedback == "full" else "bandit"
     if loss != "own":
         as_loss(loss)
     return Theorem(
         name="your claim", regret=regret, bound=bound, loss=loss, holds=holds or "expectation",  # type: ignore[arg-type]
-        adversary="oblivious" if oblivious else "adaptive", feedback=feedback or learner.feedback,  # type: ignore[arg-type]
+        adversary="oblivious" if oblivious else "adaptive", feedback=feedback or needs,
     )  # fmt: skip
 
 
 def in_words(theorem: Theorem, learner: Learner, finite: bool) -> str:
-    if theorem.regret == "zero_one":
+    if theorem.regret == "external":
+        other = "the loss L of any one action"
+    elif theorem.regret == "zero_one":
         other = "the mistakes of " + ("any of N experts" if finite else "any linear classifier")
     else:
         loss = learner.convex_loss if theorem.loss == "own" else getattr(theorem.loss, "__name__", theorem.loss)

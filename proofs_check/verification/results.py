@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from arena import ArenaError, Game
+from arena import ArenaError
+from arena.games.rules import AnyGame
 from proofs_check.stepwise.results import Proof, plain
 
 FALSE_ALARM = 1e-3
@@ -24,7 +25,7 @@ class Finding:
     """
 
     theorem: str
-    game: Game
+    game: AnyGame
     verdict: str
     reason: str = ""
     adversary: str = ""

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena import ArenaError, Game, Learner, Theorem
+from arena import ArenaError, Learner, Theorem
+from arena.games.rules import AnyGame
 from proofs_check.verification.battery import Family, Values, built_in
 from proofs_check.verification.judging import judge, least_constant
 from proofs_check.verification.measuring import Bench, Comparator, OutOfTime, Sample, Unfit
@@ -147,7 +148,7 @@ class _Trial:
         return Finding(self.theorem.name, self.bench.game, "outside", why, unfit=self.unfit)
 
 
-def try_game(learner: Learner, theorem: Theorem, own: Sequence[Family], game: Game, terms: Terms) -> Finding | None:
+def try_game(learner: Learner, theorem: Theorem, own: Sequence[Family], game: AnyGame, terms: Terms) -> Finding | None:
     """None if the time ran out."""
     try:
         return _Trial(Bench(learner, theorem, game, terms.deadline), terms).run(own)

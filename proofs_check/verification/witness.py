@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from arena import Adversary, ArenaError, Game, Learner, Theorem
+from arena import Adversary, ArenaError, Learner, Theorem
+from arena.games.rules import AnyGame, game_from
 from arena.parameters import parameters_of
 from arena.registry import make, registered_name
 from arena.specs import parse
@@ -82,7 +83,7 @@ def _needed(what: str, given: Any, stored: Any) -> Any:
     return stored if given is None else given
 
 
-def _replay_lemma(saved: Mapping[str, Any], learner: Learner, theorem: Theorem, game: Game) -> Replay:
+def _replay_lemma(saved: Mapping[str, Any], learner: Learner, theorem: Theorem, game: AnyGame) -> Replay:
     lemma = next((each for each in in_order(theorem) if each.name == saved["lemma"]), None)
     if lemma is None:
         raise ArenaError(f"{theorem.name} has no lemma {saved['lemma']} any more.")
@@ -93,7 +94,7 @@ def _replay_lemma(saved: Mapping[str, Any], learner: Learner, theorem: Theorem, 
     return Replay(bool(sides and sides.fails), f"the lemma {lemma.name} of {theorem.name}", left, right, same)
 
 
-def _replay_bound(saved: Mapping[str, Any], learner: Learner, theorem: Theorem, game: Game, source: Any) -> Replay:
+def _replay_bound(saved: Mapping[str, Any], learner: Learner, theorem: Theorem, game: AnyGame, source: Any) -> Replay:
     try:
         bench, adversary = Bench(learner, theorem, game), Family("", source, None).make(saved["values"], game)
         found = judge(theorem, bench.sample(bench.play(adversary, saved["seeds"]), Comparator(*saved["comparator"])))
@@ -119,7 +120,7 @@ def replay(
         if saved["format_version"] > FORMAT_VERSION:
             raise ArenaError(f"{witness} has format version {saved['format_version']}. Upgrade regret-arena.")
         stored = Theorem(**saved["theorem"]["data"]) if saved["theorem"]["data"] else saved["theorem"]["source"]
-        game, keys = Game(**saved["game"]), _KEYS[saved["kind"]]
+        game, keys = game_from(saved["game"]), _KEYS[saved["kind"]]
         if missing := [key for key in ("learner", *keys) if key not in saved]:
             raise KeyError(missing[0])
     except OSError as error:

@@ -40,7 +40,7 @@ def keys(**given):
         (BASE + "[game]\nseeds = 4", "game.seeds: this key belongs at the top"),
         (BASE + "[game]\nclasses = [3, 1]", "game.classes[1]: it must be a whole number of at least 2"),
         (BASE + "[game]\nradius = nan", "game.radius[0]"),
-        (BASE + "[game]\nfeedback = 'half'", "game.feedback[0]: it should be 'bandit' or 'full', not 'half'"),
+        (BASE + "[game]\nfeedback = 'half'", "game.feedback[0]: Unknown feedback"),
         (BASE + "game = 3", "game: it must be a table"),
         (BASE + "timeout = -1", "timeout: it must be a number"),
         (BASE + "select = 'first'", "select: it should be 'all' or 'best'"),

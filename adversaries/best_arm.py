@@ -1,0 +1,40 @@
+import math
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from arena import ArmGame, CompiledAdversary, Range, compiled
+from arena.arrays import Floats
+
+
+@compiled
+class State(NamedTuple):
+    means: Floats
+    rng: np.random.Generator
+
+    def choose(self, view: Any, losses: Floats) -> None:
+        for k in range(len(losses)):
+            losses[k] = self.rng.random() < self.means[k]
+
+
+@dataclass(eq=False)
+class BestArm(CompiledAdversary):
+    """Each loss is a fair coin, but that of one random arm is 1 only with probability ½ − gap.
+
+    With the default gap of ¼·min(1, √(K/T)), every learner's regret under bandit feedback is of order √(KT): Auer,
+    Cesa-Bianchi, Freund and Schapire, The nonstochastic multiarmed bandit problem, SIAM J. Comput. 2002.
+
+    >>> import arena
+    >>> int(arena.play("exp3", BestArm(gap=0.5), arena.ArmGame(4, 100)).totals.min())
+    0
+    """
+
+    gap: Annotated[float | None, Range(0, 0.5)] = None
+
+    plays = "arms"
+    sight = "none"
+
+    def initial_state(self, game: ArmGame, rng: np.random.Generator) -> State:
+        gap = self.tune("gap", min(1, math.sqrt(game.arms / game.horizon)) / 4)
+        return State(0.5 - gap * (np.arange(game.arms) == rng.integers(game.arms)), rng)

@@ -1,0 +1,36 @@
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from arena import ArmGame, CompiledAdversary, compiled
+from arena.arrays import Floats
+from arena.kernels import argmax
+
+
+@compiled
+class State(NamedTuple):
+    p: Floats  # scratch
+
+    def choose(self, view: Any, losses: Floats) -> None:
+        view.policy(self.p[:0], self.p)
+        losses[argmax(self.p, -1)] = 1.0
+
+
+@dataclass(eq=False)
+class LikeliestArm(CompiledAdversary):
+    """Gives a loss of 1 to the arm that the learner is now likeliest to play, and 0 to the others.
+
+    A learner that does not randomise loses every round, while some arm loses at most one round in K.
+
+    >>> import arena
+    >>> arena.play("exp3", LikeliestArm(), arena.ArmGame(4, 1000)).expected_loss >= 1000 / 4
+    True
+    """
+
+    plays = "arms"
+    sight = "policy"
+    memory = 0
+
+    def initial_state(self, game: ArmGame, rng: np.random.Generator) -> State:
+        return State(np.zeros(game.arms))

@@ -1,0 +1,29 @@
+"""What learners on a feedback graph share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from arena import compiled
+from arena.arrays import Floats
+from arena.games.feedback import reveals
+
+
+def revealers(feedback: str, size: int) -> Any:
+    """Row j marks the actions that reveal j. It is empty under bandit feedback, where that would take K² a round."""
+    return np.ascontiguousarray(reveals(feedback, 0 if feedback == "bandit" else size).T)
+
+
+@compiled
+def chance_to_see(j: int, revealing: Any, p: Floats) -> float:
+    if not len(revealing):
+        return p[j]  # type: ignore[no-any-return]
+    total = 0.0
+    for i in range(len(p)):
+        total += p[i] * revealing[j, i]
+    return total
+
+
+def uniform_on(actions: Sequence[int], size: int) -> Floats:
+    return np.bincount(actions, minlength=size) / len(actions)

@@ -1,0 +1,74 @@
+"""The three regimes of feedback graphs: one learner and one family of losses, under three graphs."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from adversaries import TwoCoins
+from arena.parameters import check_whole
+from arena.runner.pool import open_pool
+from arena.sources import versions
+from proofs_check.harness import bounds
+from proofs_check.harness.curves import Bench, Meter, notes_on, trial_at
+from proofs_check.harness.plan import QUICK, Plan, time_games
+from proofs_check.harness.results import FORMAT_VERSION, BoundCheck, Curve
+from proofs_check.harness.setups import REGIMES, contender
+
+_FULL = Plan((2**10, 2**12, 2**14, 2**16), pilot=24, final=200, boost=2)
+
+
+@dataclass(frozen=True)
+class Regimes:
+    """A curve for each kind of graph, and the check that the weakly observable one is above its proved floor."""
+
+    curves: dict[str, Curve]
+    floor: BoundCheck
+    notes: tuple[str, ...]
+    seed: int
+    versions: dict[str, str]
+
+    def to_dict(self) -> dict[str, Any]:
+        curves = {name: curve.to_dict() for name, curve in self.curves.items()}
+        return {"format_version": FORMAT_VERSION, **vars(self), "curves": curves, "floor": self.floor.to_dict()}
+
+    def figure(self) -> Any:
+        from proofs_check.harness.figure import draw_regimes
+
+        return draw_regimes(self.curves)
+
+
+def regimes(
+    *,
+    quick: bool = False,
+    horizons: Sequence[int] | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[float, str], object] | None = None,
+) -> Regimes:
+    """Measure Exp3.G against `two_coins` on a strongly observable, a weakly observable and an unobservable graph.
+
+    As in `separation`, each horizon has the best γ against the worst gap.
+    """
+    plan, seed = QUICK if quick else _FULL, check_whole("seed", seed, 0)
+    plan = plan if horizons is None else plan.over(horizons)
+    with open_pool(workers, scheduler) as pool:
+        costs = [time_games(each, dataclasses.replace(contender(*each.explorer), name=each.kind)) for each in REGIMES]
+        meter = Meter(plan, costs, progress)
+        benches = {cost.setup.kind: Bench(cost, plan, seed, pool, meter.spend) for cost in costs}
+        curves = {kind: bench.curve(meter.begin) for kind, bench in benches.items()}
+        trials = tuple(
+            trial_at(
+                benches["weakly observable"], point, gamma, TwoCoins(), gamma, bounds.revealing_floor(point.horizon)
+            )
+            for point in curves["weakly observable"].points
+            for gamma in point.tunings_tried
+        )
+    floor = BoundCheck(
+        "with a revealing action, at the floor's own gap, every γ tried is above 0.36·T^(2/3)", True, trials
+    )
+    notes = tuple(note for kind, curve in curves.items() for note in notes_on(benches[kind], curve))
+    return Regimes(curves, floor, notes, seed, versions())
