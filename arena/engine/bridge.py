@@ -134,11 +134,10 @@ class AdversaryBridge:
             choice = adversary.choose(view())
             if not isinstance(choice, tuple | list) or len(choice) != 2:
                 raise ArenaError(f"choose must return the pair (x, y), not {choice!r:.80}.")
-            example: Any = choice[0]
-            label: Any = choice[1]
-            if not (isinstance(label, numbers.Real | np.bool_) and 0 <= label < game.classes and label % 1 == 0):
+            example, label = choice
+            if not (isinstance(label, numbers.Real | np.bool_) and label in range(game.classes)):
                 raise bad_label(label.item() if isinstance(label, np.generic) else label, game.classes)
-            chosen[1] = label
+            chosen[1] = choice[1]
             if rows is None:
                 x[:] = as_floats(example, "its x", x.shape)
             else:

@@ -76,7 +76,7 @@ def draw(separation: Separation) -> Figure:
         if part.bounds:
             _draw_bounds(axes, part, part.bounds.crossing)
         low, high = np.log(axes.get_ylim())
-        axes.set_ylim(top=np.exp(high + (high - low) * (0.25 if part.bounds else 0.05)))  # room for the legend
+        axes.set_ylim(top=np.exp(high + (high - low) * (0.25 if part.bounds else 0.1)))  # room for the legend
         last = np.log2(axes.get_xlim()[1])
         axes.set_xticks(2.0 ** np.arange(np.ceil(np.log2(part.horizons[0])), last, 2))
         dress(axes, f"Against {part.adversary}: {part.verdict}", "horizon $T$", _REGRETS[part.kind])

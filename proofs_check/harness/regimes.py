@@ -51,7 +51,7 @@ def regimes(
 ) -> Regimes:
     """Measure Exp3.G against `two_coins` on a strongly observable, a weakly observable and an unobservable graph.
 
-    As in `separation`, each horizon has the best γ against the worst gap.
+    As in `separation`, each horizon has the best tuning against the worst gap.
     """
     plan, seed = QUICK if quick else _FULL, check_whole("seed", seed, 0)
     plan = plan if horizons is None else plan.over(horizons)

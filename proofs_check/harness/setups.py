@@ -90,13 +90,16 @@ SETUPS = {
         explorer=("explore_or_exploit", "epsilon"), reference=("geometric_hedge", "eta"),
     ),
 }  # fmt: skip
-# The two free arms reveal themselves; or only the costly arm reveals them; or nothing does.
-_GRAPHS = {"strongly observable": "bandit", "weakly observable": "revealing_action", "unobservable": "edges:2>2"}
+# The two free arms reveal themselves; or only the costly arm reveals them; or nothing does. Exp3.G's theorem ties η to
+# γ, which would by itself give the three exponents. So one is searched, and the other is the same at every horizon.
+_GRAPHS = (
+    ("strongly observable", "bandit", ("exp3g:gamma=1e-9", "eta")),
+    ("weakly observable", "revealing_action", ("exp3g:eta=1", "gamma")),
+    ("unobservable", "edges:2>2", ("exp3g:eta=1", "gamma")),
+)
 REGIMES = [
-    Setup(
-        kind, "two_coins", Axis("gap", Range(0, 0.5, open_low=True)), ("exp3g", "gamma"), ("exp3g", "gamma"), feedback
-    )
-    for kind, feedback in _GRAPHS.items()
+    Setup(kind, "two_coins", Axis("gap", Range(0, 0.5, open_low=True)), learner, learner, feedback)
+    for kind, feedback, learner in _GRAPHS
 ]
 UNTUNED = Axis("", Range(1, 1))
 
