@@ -41,8 +41,8 @@ class Setup:
     kind: str
     adversary: str
     axis: Axis
-    explorer: tuple[str, str]  # a learner, and the parameter to tune
-    reference: tuple[str, str]
+    explorer: tuple[str, str | None]  # a learner, and the parameter to tune
+    reference: tuple[str, str | None]
     feedback: str = "bandit"
 
     def game(self, horizon: int) -> AnyGame:
@@ -95,7 +95,7 @@ SETUPS = {
 _GRAPHS = (
     ("strongly observable", "bandit", ("exp3g:gamma=1e-9", "eta")),
     ("weakly observable", "revealing_action", ("exp3g:eta=1", "gamma")),
-    ("unobservable", "edges:2>2", ("exp3g:eta=1", "gamma")),
+    ("unobservable", "edges:2>2", ("exp3g", None)),
 )
 REGIMES = [
     Setup(kind, "two_coins", Axis("gap", Range(0, 0.5, open_low=True)), learner, learner, feedback)

@@ -141,3 +141,15 @@ def test_scrible_plays_a_graph_of_a_billion_paths_and_reports_a_clipped_step():
     assert (game.actions.count, game.actions.dim) == (2**30, 120)
     assert (result.points.sum(axis=1) == 60).all()
     assert result.learner.tuning["eta"] == 1 / 60 < result.learner.clipped["eta"]
+
+
+def test_exp3_against_its_worst_gap_grows_like_root_t_under_its_bound():
+    horizons, worst = [2**9, 2**12, 2**15], []
+    for horizon in horizons:
+        game, means = arena.ArmGame(K, horizon), []
+        for gap in 0.5 ** np.arange(1, 8):
+            regrets = [arena.play("exp3", f"best_arm:gap={gap}", game, seed=seed).regret().lower for seed in range(30)]
+            means.append(np.mean(regrets))
+        assert math.sqrt(K * horizon) / 20 < max(means) < math.sqrt(2 * K * horizon * math.log(K))
+        worst.append(max(means))
+    assert abs(np.polyfit(np.log(horizons), np.log(worst), 1)[0] - 1 / 2) < 0.07

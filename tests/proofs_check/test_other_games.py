@@ -83,6 +83,9 @@ def test_the_revealing_floor_is_under_the_exact_bayes_regret(T):
 
 def test_the_three_regimes(cli, tmp_path):
     report = json.loads(cli("regimes", "--quick", "--horizons", "128,1024,8192", "--json")[1])
-    assert [curve["exponent"] for curve in report["curves"].values()] == pytest.approx([1 / 2, 2 / 3, 1], abs=0.07)
+    for curve, rate in zip(report["curves"].values(), (1 / 2, 2 / 3, 1), strict=True):
+        low, high = curve["interval"]  # at 95%, so its width is about four standard errors
+        assert abs(curve["exponent"] - rate) < 0.07 + (high - low) / 2
+    assert report["curves"]["weakly observable"]["interval"][0] > report["curves"]["strongly observable"]["interval"][1]
     assert report["floor"]["holds"]
     assert (tmp_path / "regimes" / "regimes.pdf").exists()
