@@ -1,8 +1,8 @@
 """Does `verify` accuse a correct learner? It runs each built-in's theorems and lemmas on many seeds.
 
-python benchmarks/false_alarms.py [SEEDS] [--all-games]
+python benchmarks/false_alarms.py [SEEDS] [LEARNER]... [--all-games]
 
-By default it plays the one game in which bounds are tightest, so that a hundred seeds take half an hour on one core.
+By default it plays one small game, in which bounds are tight. A hundred seeds take about an hour on one core.
 """
 
 import math
@@ -39,6 +39,6 @@ def verdicts(spec, seed, all_games):
 if __name__ == "__main__":
     seeds = next((int(word) for word in sys.argv[1:] if word.isdigit()), 100)
     with joblib.Parallel(-1) as parallel:
-        for spec in LEARNERS:
+        for spec in [word for word in sys.argv[1:] if word[0].isalpha()] or LEARNERS:
             counts = parallel(joblib.delayed(verdicts)(spec, seed, "--all-games" in sys.argv) for seed in range(seeds))
             print(spec, dict(sum(counts, Counter())), flush=True)

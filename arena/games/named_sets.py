@@ -19,10 +19,14 @@ from arena.specs import build, parse
 
 
 def _numbers(file: str) -> Floats:
-    """A row on each line, with spaces or commas between the numbers."""
+    """A row on each line. A comment is a line that starts with "# ", which a spreadsheet's #REF! does not."""
     try:
-        with open(file, encoding="utf-8-sig") as lines:
-            return np.loadtxt([line.replace(",", " ") for line in lines] or ["empty"], ndmin=2)
+        with open(file, encoding="utf-8-sig") as text:
+            lines = [line for line in text if line.strip(",; \t\n") and not line.startswith("# ")]
+        if not lines:
+            raise ValueError("it is empty")
+        delimiter = next((each for each in ";," if each in lines[0]), None)
+        return np.loadtxt(lines, delimiter=delimiter, comments=None, quotechar='"', ndmin=2)
     except (OSError, ValueError) as error:
         raise ArenaError(f"{file} must hold rows of equally many numbers, with a decimal point: {error}") from None
 

@@ -63,7 +63,7 @@ class Paths(Polyhedral):
         self.basis = null_space(self._incidence)
         self._normals, self._room = -self.basis, self.origin
         self.widest = float(self.best(-np.ones(self.dim)).sum())
-        self.name = f"paths on {self.dim} edges {digest(tails, self._heads)}"
+        self.name = f"paths on {self.dim} edges {digest(tails, self._heads, repr(self.edges))}"
 
     def _walk(self, choose: Any) -> Floats:
         path, place = np.zeros(self.dim), 0

@@ -61,7 +61,11 @@ def _bound(result: Result, kind: str, loss: Loss, bracket: Bracket) -> float | N
         if theorem.regret == kind != "zero_one" and theorem.feedback == game.feedback and theorem.is_about(learner):
             values = theorem.values(learner, game) | {"L": max(0.0, paid - bracket.lower)}
             same_loss = kind == "external" or theorem.loss_of(learner, game) == loss
-            if theorem.holds != "high_probability" and same_loss and not theorem.unmet(values):
+            admitted = theorem.adversary == "adaptive" or (theorem.adversary, result.adversary.sight) == (
+                "oblivious",
+                "none",
+            )
+            if theorem.holds != "high_probability" and admitted and same_loss and not theorem.unmet(values):
                 bounds.append(theorem.value(values))
     return min(filter(math.isfinite, bounds), default=None)
 

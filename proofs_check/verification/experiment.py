@@ -163,6 +163,7 @@ def verify(
     named, saved = {each.name: each for each in theorems}, None
     if found and found[-1].verdict == "violated":
         saved = witness.of_game(learner, named[found[-1].theorem], theorem, found[-1])
+        saved["game"] |= {"actions": actions} if isinstance(actions, str) else {}  # a file's set has no spec of its own
     elif verdict == "violated":
         name, step = next((p.theorem, p.first_failure) for p in proofs if p.first_failure and not p.unmet)
         saved = witness.of_lemma(learner, named[name], theorem, step)
