@@ -1,8 +1,17 @@
+import sys
+
 import hypothesis
 import pytest
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _forget_plugin_folders(monkeypatch):
+    """Loading a plugin file makes its neighbours importable, and one test's files must not meet another's."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr("arena.plugin_files._folders", [])
 
 
 @pytest.fixture

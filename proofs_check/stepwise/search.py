@@ -125,7 +125,8 @@ class Search:
             for _ in range(_CLIMB):
                 if lemma in self.tightest and not self.tightest[lemma][0].fails:
                     self._look(list(self._scene.rounds(self._nudged(self.tightest[lemma][1]))), [lemma])
-        self._follow(self._played(), _EVERY)
+        if not self._shortest:  # else the engine may refuse the learner, and so hide which step fails
+            self._follow(self._played(), _EVERY)
 
     def _simpler(self, case: Case) -> Iterator[Case]:
         moves, size = case.moves, len(case.moves)
