@@ -19,6 +19,9 @@ from arena.arrays import Floats, Ints
 from proofs_check.exact.graph import State, alike, game_graph
 from proofs_check.exact.players import TableAdversary, TableLearner
 
+# The solver's defaults leave errors of 1e-7 in each round, which add up over a long game.
+_TOLERANCES = {"primal_feasibility_tolerance": 1e-9, "dual_feasibility_tolerance": 1e-9}
+
 
 @dataclass(frozen=True)
 class Minimax:
@@ -74,7 +77,7 @@ class _Program:
         roots = np.array([each is None for each in self.before.values()], float)
         beats = sparse.kron(sparse.eye(v.size), np.ones((self.classes, 1))) @ v >= self.gains @ r + self.moves @ v
         problem = cp.Problem(cp.Minimize(v[0]), [beats, sums.tocsr() @ r == roots])
-        problem.solve(cp.SCIPY, scipy_options={"method": "highs-ipm"})
+        problem.solve(cp.SCIPY, scipy_options={"method": "highs-ipm", **_TOLERANCES})
         if r.value is None:
             raise ArenaError(f"The linear program was not solved: {problem.status}.")
         return r.value, beats.dual_value.reshape(-1, self.classes)
