@@ -26,7 +26,8 @@ def _policy(state: Any, x: Floats, p: Floats) -> None:
 
 
 @entry
-def _update(state: Any, x: Floats, feedback: Feedback | Observation) -> None:
+def _update(state: Any, x: Floats, p: Floats, feedback: Feedback | Observation) -> None:
+    state.policy(x, p)
     state.update(x, feedback)
 
 
@@ -69,6 +70,7 @@ class _Compiled(Player):
 class CompiledLearner(_Compiled, Learner):
     """Its state has `policy(x, p)`, which fills a zeroed p, and `update(x, feedback)`.
 
+    `update` always comes straight after `policy` on the same x, so it may read what that left in scratch arrays.
     A field called `weights` is offered as the learner's matrix.
     """
 
@@ -112,7 +114,7 @@ class CompiledLearner(_Compiled, Learner):
             raise ArenaError("Under full feedback, update needs feedback.label.")
         else:
             heard = Feedback(action, bool(feedback.correct), loss, p, -1 if label is None else int(label))
-        _update(self.state, self._x(x), heard)
+        _update(self.state, self._x(x), np.zeros(choices), heard)
 
     def _runs_compiled(self) -> bool:
         return self._inherits(CompiledLearner, "policy", "update", "weights")

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from arena import CompiledLearner, Feedback, Game, Range, compiled
-from arena.arrays import Floats
+from arena.arrays import Floats, Ints
 from arena.kernels import add, greedy
 from learners._parts import importance, mix_with_uniform
 
@@ -12,16 +12,17 @@ from learners._parts import importance, mix_with_uniform
 @compiled
 class State(NamedTuple):
     weights: Floats
+    leader: Ints  # scratch
     gamma: float
 
     def policy(self, x: Floats, p: Floats) -> None:
-        mix_with_uniform(greedy(self.weights, x), self.gamma, p)
+        self.leader[0] = greedy(self.weights, x)
+        mix_with_uniform(self.leader[0], self.gamma, p)
 
     def update(self, x: Floats, feedback: Feedback) -> None:
-        leader = greedy(self.weights, x)
         if feedback.correct:
             add(importance(feedback), x, self.weights[feedback.action])
-        add(-1.0, x, self.weights[leader])
+        add(-1.0, x, self.weights[self.leader[0]])
 
 
 @dataclass(eq=False)
@@ -49,4 +50,4 @@ class Banditron(CompiledLearner):
     def initial_state(self, game: Game, rng: np.random.Generator) -> State:
         d = 2 * (game.x_norm * game.radius) ** 2
         gamma = self.tune("gamma", (game.classes * d / game.horizon) ** (1 / 3))
-        return State(np.zeros((game.classes, game.dim)), gamma)
+        return State(np.zeros((game.classes, game.dim)), np.zeros(1, np.int64), gamma)

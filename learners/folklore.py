@@ -92,8 +92,8 @@ class State(NamedTuple):
     rng: np.random.Generator
 
     @apart
-    def predict(self, x: Floats) -> None:
-        """Leave z and σ(z) in `scores`."""
+    def policy(self, x: Floats, p: Floats) -> None:
+        """It leaves z and σ(z) in `scores`, for the update."""
         scores, solved, n = self.scores, self.solved, len(x)
         for k in range(len(scores.z)):
             times(self.inverse[k * n : (k + 1) * n], x, solved)  # column k of A⁻¹Z
@@ -101,17 +101,13 @@ class State(NamedTuple):
                 scores.m[k, other] = scores.m[other, k] = dot(solved[other * n : (other + 1) * n], x)
             scores.target[k] = scores.m[k, k] / 4 - dot(solved, self.gradients) / 2
         scores.settle()
-
-    def policy(self, x: Floats, p: Floats) -> None:
-        self.predict(x)
-        copy(self.scores.p, p)
+        copy(scores.p, p)
         blend_with_uniform(self.gamma, p)
 
     def update(self, x: Floats, feedback: Feedback) -> None:
         if not (self.full or (explored(self.gamma, feedback, self.rng) and feedback.correct)):
             return
         y = feedback.label if self.full else feedback.action
-        self.predict(x)
         z, p, n = self.scores.z, self.scores.p, len(x)
         mean = dot(p, z)
         for k in range(len(p)):
