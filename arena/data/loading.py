@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import importlib.metadata
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -80,10 +81,16 @@ class Data:
 
 
 def _digits() -> Raw:
-    from sklearn.datasets import load_digits
+    """scikit-learn's. Importing that takes longer than a small game, so its file is read if it is where it was."""
+    try:
+        package = importlib.metadata.distribution("scikit-learn")
+        table = np.loadtxt(str(package.locate_file("sklearn/datasets/data/digits.csv.gz")), delimiter=",")
+    except (ImportError, OSError):
+        from sklearn.datasets import load_digits
 
-    X, y = load_digits(return_X_y=True)
-    return Raw(sparse.csr_array(X), list(map(str, y)), None, X.shape[1], {"format": "built in"})
+        table = np.column_stack(load_digits(return_X_y=True))
+    X, labels = sparse.csr_array(table[:, :-1]), [f"{label:g}" for label in table[:, -1]]
+    return Raw(X, labels, None, X.shape[1], {"format": "built in"})
 
 
 def _read(path: Path, options: Options) -> Raw:

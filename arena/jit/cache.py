@@ -20,6 +20,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import caching, compiler, serialize, types
+from numba.core.runtime import rtsys
 
 from arena.sources import is_built_in, source_hash
 
@@ -50,7 +51,7 @@ class Cache(caching.NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         if not _all_built_in(signature):
             return None
-        context.refresh()
+        rtsys.initialize(context)  # numba would refresh the context, which imports its whole compiler, and SciPy
         try:
             payload = pickle.loads(self._file(signature, context.codegen()).read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):
