@@ -20,7 +20,7 @@ from arena.errors import ArenaError
 from arena.game import Game
 from arena.games.rules import default_game
 from arena.parameters import check_whole
-from arena.players import Adversary, Learner, Player
+from arena.players import Adversary, Learner, Player, usual_feedback
 from arena.registry import make, role_of, takes_data
 from arena.result import Result
 from arena.view import OutOfSight, View
@@ -119,8 +119,7 @@ class _Bench:
 
     def play(self, player: Any, opponent: Any = None, seed: int | None = None) -> Result:
         match = self.seat(player, opponent, seed=seed)
-        while match.rounds < ROUNDS:
-            match.advance(min(match.chunk, ROUNDS - match.rounds))
+        match.advance_to(ROUNDS)
         return match.result()
 
     def expect_same(self, result: Result, mistake: str) -> None:
@@ -217,7 +216,7 @@ class _Bench:
         stop = time.monotonic() + LONG_SECONDS
         try:
             while match.rounds < LONG_ROUNDS and time.monotonic() < stop:
-                match.advance(min(match.chunk, 100, LONG_ROUNDS - match.rounds))
+                match.advance_to(min(match.rounds + 100, LONG_ROUNDS))
             if isinstance(player, Learner) and isinstance(player.weights, np.ndarray):
                 as_finite(player.weights, "its weights")
         except ArenaError as error:
@@ -279,7 +278,7 @@ def check(
             raise ArenaError(f"Of the sizes, the {player.plays} game takes only its number of arms, as classes.")
         game = default_game(player, ROUNDS, arms=classes or 3)
     elif isinstance(player, Learner):
-        game = dataclasses.replace(game, feedback="full" if player.feedback == "full" else "bandit")
+        game = dataclasses.replace(game, feedback=usual_feedback(player))
     elif player.shape:
         game = dataclasses.replace(game, classes=classes or player.shape[0], dim=dim or player.shape[1])
     with warnings.catch_warnings():

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from arena.arrays import Floats
-from arena.comparators.convex import TooWide
 from arena.errors import ArenaError, unknown
 from arena.examples import Examples
 from arena.figures import STYLES, as_text, dress
@@ -17,7 +16,7 @@ from arena.games.result import VectorResult, best_action
 from arena.losses import Loss, as_loss
 from arena.players import Adversary, Learner
 from arena.registry import name_of
-from arena.result import Result
+from arena.result import Result, certified_regret
 from arena.view import Transcript
 
 _POINTS, _COLUMNS = 20, 300
@@ -34,10 +33,7 @@ def _regret_after(
         expected_loss=float((1 - played.probabilities[np.arange(rounds), labels]).sum()),
         _examples=Examples(played.x[:rounds], labels, result.game.classes),
     )  # fmt: skip
-    try:
-        bracket = so_far.regret(kind) if kind == "zero_one" else so_far.regret(kind, loss=loss, ball=ball)
-    except TooWide as error:
-        bracket = error.bracket
+    bracket = certified_regret(so_far, kind, loss, ball)
     return bracket.lower, bracket.upper
 
 

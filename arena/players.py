@@ -136,3 +136,8 @@ class Adversary(Player):
 
     def _fixed_rows(self) -> Any:
         return self.rows
+
+
+def usual_feedback(player: Player) -> str:
+    """Of a game that is made for this player."""
+    return "full" if isinstance(player, Learner) and player.feedback == "full" else "bandit"

@@ -17,7 +17,7 @@ from arena.parameters import Parameter, parameters_of
 from arena.players import Adversary, Learner, Player
 from arena.plugin_files import classes_in, run_file
 from arena.sources import FOLDERS, PACKAGES
-from arena.specs import build, parse
+from arena.specs import build, parse, split_file
 
 _Player = TypeVar("_Player", bound=Player)
 _GROUPS: dict[type, str] = {Learner: "arena.learners", Adversary: "arena.adversaries"}
@@ -63,10 +63,10 @@ def _is_file(name: str) -> bool:
 
 
 def _from_file(role: type, name: str) -> Any:
-    file, _, wanted = (name, "", "") if name.endswith(".py") else name.rpartition(":")
-    module = run_file(Path(file.strip()).expanduser())
-    if wanted.strip() in vars(module):
-        return vars(module)[wanted.strip()]
+    file, wanted = split_file(name)
+    module = run_file(Path(file).expanduser())
+    if wanted in vars(module):
+        return vars(module)[wanted]
     classes = list(classes_in(module, role))
     if not wanted:
         raise ArenaError(f"Name a class as well, as in {file}:{classes[0] if classes else 'Class'}.")

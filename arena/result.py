@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from arena.arrays import Floats, as_finite
 from arena.comparators.bracket import Bracket
-from arena.comparators.convex import TooWide, least_loss, total_loss
+from arena.comparators.convex import least_loss, total_loss
 from arena.comparators.zero_one import best_expert, fewest_mistakes
 from arena.errors import ArenaError, unknown
 from arena.examples import Counts, Examples
@@ -25,6 +25,21 @@ from arena.players import Adversary, Learner
 from arena.view import Transcript
 
 KINDS = ("zero_one", "surrogate", "convex")
+
+
+class TooWide(ArenaError):
+    """The bracket did not close. `bracket` is wider than was asked for, but still certified."""
+
+    def __init__(self, bracket: Bracket, tolerance: float) -> None:
+        super().__init__(
+            f"The comparator's bracket closed to a width of {bracket.width:.3g}, not {tolerance:.3g}. "
+            "Ask for a larger tolerance, or a smaller radius."
+        )
+        self.bracket = bracket
+
+
+def default_tolerance(rounds: int) -> float:
+    return 0.05 * math.sqrt(max(1, rounds))
 
 
 def _refuse_unused(regret: str, **options: object) -> None:
@@ -105,12 +120,12 @@ class Result:
             return _least_of(examples, loss, experts).subtracted_from(paid)
 
         radius = game.radius if radius is None else check_number("radius", radius, POSITIVE)
-        tolerance = 0.05 * math.sqrt(max(1, self.rounds)) if tolerance is None else tolerance
+        tolerance = default_tolerance(self.rounds) if tolerance is None else tolerance
         check_number("tolerance", tolerance, POSITIVE)
-        try:
-            return least_loss(examples, loss, radius, ball or "frobenius", tolerance).subtracted_from(paid)
-        except TooWide as error:
-            raise TooWide(error.bracket.subtracted_from(paid), tolerance) from None
+        least = least_loss(examples, loss, radius, ball or "frobenius", tolerance)
+        if least.width > tolerance:
+            raise TooWide(least.subtracted_from(paid), tolerance)
+        return least.subtracted_from(paid)
 
     def _candidates(self) -> list[Floats]:
         """Matrices that may classify well. A learner may well mean something else by its `weights`."""
@@ -129,6 +144,14 @@ class Result:
                 f'convex="{as_loss(asked)}".'
             )
         return self._convex
+
+
+def certified_regret(result: Result, kind: str, loss: Loss, ball: str = "frobenius") -> Bracket:
+    """A regret's bracket, however wide. The loss and the ball count only for the kinds that have them."""
+    try:
+        return result.regret(kind, loss=loss, ball=ball) if kind in ("surrogate", "convex") else result.regret(kind)
+    except TooWide as error:
+        return error.bracket
 
 
 def _least_of(examples: Counts, loss: Loss, experts: Experts) -> Bracket:

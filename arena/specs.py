@@ -41,6 +41,12 @@ def parse(spec: str) -> tuple[str, dict[str, str]]:
     return match[1].strip(), texts
 
 
+def split_file(name: str) -> tuple[str, str]:
+    """The two parts of `file.py:NAME`. The second is empty if it is left out."""
+    file, _, wanted = (name, "", "") if name.endswith(".py") else name.rpartition(":")
+    return file.strip(), wanted.strip()
+
+
 def _value(text: str, parameter: Parameter) -> Any:
     if parameter.kind is str and not (parameter.optional and text.lower() == "none"):
         return text

@@ -24,6 +24,13 @@ def blend_with_uniform(share: float, p: Floats) -> None:
 
 
 @compiled
+def blend(share: float, exploration: Floats, p: Floats) -> None:
+    """p ← (1 − share)·p + share·exploration."""
+    for k in range(len(p)):
+        p[k] += share * (exploration[k] - p[k])
+
+
+@compiled
 def explored(share: float, feedback: Feedback | Observation, rng: np.random.Generator) -> bool:
     """Whether the action came from the uniform `share` of the distribution.
 

@@ -8,7 +8,7 @@ import numpy as np
 from arena import ArmGame, Observation, compiled
 from arena.arrays import Floats
 from learners._graph import chance_to_see, revealers
-from learners._parts import softmax
+from learners._parts import blend, softmax
 
 
 @compiled
@@ -22,8 +22,7 @@ class State(NamedTuple):
 
     def policy(self, x: Floats, p: Floats) -> None:
         softmax(-self.eta, self.losses, p)
-        for k in range(len(p)):
-            p[k] += self.share * (self.exploration[k] - p[k])
+        blend(self.share, self.exploration, p)
 
     def update(self, x: Floats, feedback: Observation) -> None:
         for k in range(len(self.losses)):

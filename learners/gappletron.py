@@ -9,7 +9,7 @@ from arena.arrays import Floats
 from arena.kernels import argmax, score
 from arena.parameters import POSITIVE
 from learners._graph import chance_to_see, revealers, uniform_on
-from learners._parts import mix_with_uniform, softmax
+from learners._parts import blend, mix_with_uniform, softmax
 from learners._surrogates import LOGISTIC, SMOOTH_HINGE, descend
 
 
@@ -33,8 +33,7 @@ class State(NamedTuple):
             softmax(1.0, s, s)
             own = -math.log2(s[leader])
         mix_with_uniform(leader, min(1.0, own), p)
-        for k in range(len(p)):
-            p[k] += self.gamma * (self.exploration[k] - p[k])
+        blend(self.gamma, self.exploration, p)
 
     def update(self, x: Floats, feedback: Feedback) -> None:
         y = feedback.action if feedback.correct else feedback.label

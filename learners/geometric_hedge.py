@@ -11,7 +11,7 @@ from arena.parameters import POSITIVE
 from learners._curvature import sherman_morrison, times
 from learners._designs import finite_set, g_optimal, spanner
 from learners._graph import uniform_on
-from learners._parts import softmax
+from learners._parts import blend, softmax
 
 
 @compiled
@@ -28,8 +28,7 @@ class State(NamedTuple):
 
     def policy(self, x: Floats, p: Floats) -> None:
         softmax(-self.eta, self.losses, p)
-        for j in range(len(p)):
-            p[j] += self.gamma * (self.exploration[j] - p[j])
+        blend(self.gamma, self.exploration, p)
 
     def update(self, x: Floats, feedback: Observation) -> None:
         for i in range(len(self.z)):

@@ -8,13 +8,7 @@ from arena import ArenaError, CompiledLearner, Feedback, Game, LogLoss, Range, c
 from arena.arrays import Floats
 from arena.kernels import add
 from arena.parameters import POSITIVE
-from learners._parts import (
-    descend_log_loss,
-    importance,
-    least_softmax,
-    mixed_softmax,
-    project,
-)
+from learners._parts import descend_log_loss, importance, least_softmax, mixed_softmax, project
 
 
 @compiled

@@ -15,6 +15,7 @@ from arena.experts import as_experts
 from arena.parameters import parameters_of
 from arena.plugin_files import run_file
 from arena.registry import make
+from arena.specs import split_file
 from arena.theorem import installed_theorems, theorems_of
 
 _MOST_EXPERTS = 100
@@ -28,7 +29,7 @@ def find_theorem(name: str) -> Theorem:
         if name not in installed_theorems():
             raise unknown("theorem", name, installed_theorems())
         return installed_theorems()[name]
-    file, _, wanted = (name, "", "") if name.endswith(".py") else name.rpartition(":")
+    file, wanted = split_file(name)
     found = {key: each for key, each in vars(run_file(Path(file).expanduser())).items() if isinstance(each, Theorem)}
     if not wanted and len(found) == 1:
         (wanted,) = found

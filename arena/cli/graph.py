@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from arena.cli.options import Json
 from arena.cli.output import console, to_json
-from arena.cli.saving import check_figure_file
+from arena.cli.saving import check_figure_file, save_figure
 
 _NUMBERS = {
     "independence": "Independence number α",
@@ -47,7 +47,4 @@ def graph(
             out.print(f"{_NUMBERS[name]}: {count}" + (f", with {list(count.vertices)}" if count.vertices else ""))
         out.print(f"On loss vectors, the minimax regret is of order {found.rate}, up to logarithms, for T ≥ K³.")
     if plot:
-        from arena.figures import save
-
-        save(found.figure(), plot)
-        console(stderr=as_json).print(f"Wrote {plot}")
+        save_figure(found.figure(), plot, as_json)

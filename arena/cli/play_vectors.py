@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.cli.output import console, print_tuning, progress_bar, to_json
+from arena.cli.saving import save_figure
 from arena.errors import ArenaError
 
 _OPTIONS = {"arms": ("arms", "feedback"), "linear": ("actions",)}
@@ -45,7 +46,4 @@ def play_vectors(
         out.print(f"\nLoss: {result.loss:,.1f}\nExpected loss: {result.expected_loss:,.1f}")
         out.print(f"External regret, to the best fixed action in hindsight: {regret.lower:,.1f}")
     if plot:
-        from arena.figures import save
-
-        save(arena.plot_game(result), plot)
-        console(stderr=as_json).print(f"Wrote {plot}")
+        save_figure(arena.plot_game(result), plot, as_json)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from arena.cli.output import to_json
+from arena.cli.output import console, to_json
 from arena.errors import ArenaError
 
 if TYPE_CHECKING:
@@ -51,6 +51,13 @@ def folder_for(name: str, out: Path | None) -> Path:
     if not (existing.is_dir() and os.access(existing, os.W_OK)):
         raise ArenaError(f"Cannot write to {out}: {existing} is not a writable folder. Choose another --out.")
     return out
+
+
+def save_figure(figure: "Figure", file: Path, as_json: bool) -> None:
+    from arena.figures import save
+
+    save(figure, file)
+    console(stderr=as_json).print(f"Wrote {file}")
 
 
 def save_findings(name: str, numbers: Any, figure: "Figure", folder: Path) -> str:

@@ -14,23 +14,12 @@ import numpy as np
 
 from arena.arrays import Floats, is_sparse
 from arena.comparators.bracket import Bracket
-from arena.errors import ArenaError, unknown
+from arena.errors import unknown
 from arena.examples import Counts
 from arena.losses import Hinge, Loss
 
 BALLS = ("frobenius", "rows")
 _STAGES, _STEPS = 60, 400
-
-
-class TooWide(ArenaError):
-    """The bracket did not close. `bracket` is wider than was asked for, but still certified."""
-
-    def __init__(self, bracket: Bracket, tolerance: float) -> None:
-        super().__init__(
-            f"The comparator's bracket closed to a width of {bracket.width:.3g}, not {tolerance:.3g}. "
-            "Ask for a larger tolerance, or a smaller radius."
-        )
-        self.bracket = bracket
 
 
 def total_loss(examples: Counts, loss: Loss, matrix: Floats) -> float:
@@ -149,7 +138,7 @@ class _Search:
 
 
 def least_loss(examples: Counts, loss: Loss, radius: float, ball: str, tolerance: float) -> Bracket:
-    """A bracket, no wider than `tolerance`, of the least total loss in the ball."""
+    """A bracket of the least total loss in the ball. It is certified even if it did not close to `tolerance`."""
     if ball not in BALLS:
         raise unknown("ball", ball, BALLS)
     search = _Search(examples, loss, radius, ball, tolerance)
@@ -163,7 +152,4 @@ def least_loss(examples: Counts, loss: Loss, radius: float, ball: str, tolerance
         # Threads only slow products this small, and would make the last digits depend on the number of cores.
         with threadpool_limits(1):
             search.descend()
-    bracket = Bracket(min(search.lower, search.upper), search.upper, search.best)
-    if not search.closed:
-        raise TooWide(bracket, tolerance)
-    return bracket
+    return Bracket(min(search.lower, search.upper), search.upper, search.best)

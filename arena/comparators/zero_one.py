@@ -1,6 +1,5 @@
 """The fewest mistakes of a linear classifier, which is NP-hard to find, or of a finite class."""
 
-import contextlib
 import math
 from collections.abc import Iterable
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from arena.arrays import Floats
 from arena.comparators.bracket import Bracket
-from arena.comparators.convex import TooWide, least_loss
+from arena.comparators.convex import least_loss
 from arena.examples import Counts
 from arena.experts import Experts
 from arena.losses import Hinge
@@ -33,9 +32,6 @@ def fewest_mistakes(examples: Counts, candidates: Iterable[Floats]) -> Bracket:
     best = best_expert(examples, Experts(matrices))
     if best.upper > floor and (longest := math.sqrt((rows * rows).sum(axis=1).max())):
         # A classifier ignores its scale, so the game's radius does not bind it. The fit is only a proposal.
-        radius = 100 / longest
-        with contextlib.suppress(TooWide):
-            tolerance = max(0.5, (best.upper - floor) / 20)
-            fit = least_loss(examples, Hinge(), radius, "frobenius", tolerance)
-            best = best_expert(examples, Experts([best.comparator, fit.comparator]))
+        fit = least_loss(examples, Hinge(), 100 / longest, "frobenius", max(0.5, (best.upper - floor) / 20))
+        best = best_expert(examples, Experts([best.comparator, fit.comparator]))
     return Bracket(floor, best.upper, best.comparator)

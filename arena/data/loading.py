@@ -58,17 +58,13 @@ class Data:
 
     def radius_warning(self, radius: float) -> str | None:
         """A warning if ten times the radius is sure to lower the best hinge loss by more than 0.1 a row."""
-        from arena.comparators.convex import TooWide, least_loss
+        from arena.comparators.convex import least_loss
         from arena.examples import Examples
         from arena.losses import Hinge
 
         examples, rows = Examples(self.X, self.y, len(self.label_names)).merged, len(self.y)
-        losses = []
-        for each in check_number("radius", radius, POSITIVE), 10 * radius:
-            try:
-                losses.append(least_loss(examples, Hinge(), each, "frobenius", 0.03 * rows))
-            except TooWide as error:
-                losses.append(error.bracket)
+        radii = check_number("radius", radius, POSITIVE), 10 * radius
+        losses = [least_loss(examples, Hinge(), each, "frobenius", 0.03 * rows) for each in radii]
         here, there = losses[0].lower / rows, losses[1].upper / rows
         # Where even the larger ball fits nothing, any gain at all shows that the ball is what binds.
         if here - there < (0.1 if there < 0.8 else 0.01):

@@ -162,6 +162,10 @@ class Seating(ABC):
     def _explain(self, foul: Foul) -> ArenaError:
         return explain(foul, self._table)
 
+    def advance_to(self, rounds: int) -> None:
+        while self.rounds < rounds:
+            self.advance(min(self.chunk, rounds - self.rounds))
+
     def advance(self, rounds: int) -> None:
         # Looked up afresh, since a watcher may have restored a snapshot.
         learner: Any = self._learner_bridge or self._learner

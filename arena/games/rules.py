@@ -11,6 +11,7 @@ from arena.games.action_sets import ActionSet, ConvexSet, Points
 from arena.games.feedback import as_feedback, size_of
 from arena.games.named_sets import as_action_set
 from arena.parameters import check_whole
+from arena.players import usual_feedback
 
 
 @dataclass(frozen=True)
@@ -86,5 +87,5 @@ def default_game(player: Any, horizon: int, **given: Any) -> ArmGame | LinearGam
     own = make(role_of(player), player)
     if own.plays == "linear":
         return LinearGame(given.get("actions") or own.action_sets[0], horizon)
-    feedback = given.get("feedback", "full" if getattr(own, "feedback", "") == "full" else "bandit")
+    feedback = given.get("feedback", usual_feedback(own))
     return ArmGame(given["arms"] if "arms" in given else size_of(feedback) or 3, horizon, feedback)

@@ -20,7 +20,7 @@ from arena.plugin_files import classes_in, run_file
 from arena.registry import find, make, name_of
 from arena.runner.jobs import Parcel
 from arena.runner.packing import pack
-from arena.specs import build, parse
+from arena.specs import build, parse, split_file
 from arena.tournament.settings import DataSettings, Settings, at_key, listed
 
 
@@ -149,7 +149,7 @@ def _entries(role: type[Player], given: Any) -> Iterator[tuple[_Entry, bool]]:
         raise ArenaError(f"label must be a text, not {label!r}.")
     if isinstance(source, str):
         name, texts = parse(source)
-        pattern, _, wanted = (name, "", "") if name.endswith(".py") else name.rpartition(":")
+        pattern, wanted = split_file(name)
         if glob.has_magic(pattern) and not os.path.exists(pattern):
             if label:
                 raise ArenaError("a glob's players are shown under their files' names. Leave out label.")

@@ -71,6 +71,11 @@ def _least(found: Tournament) -> float:
     return -1.0 if found._plan.kind == "linear" else 0.0
 
 
+def _is_wide(means: pd.DataFrame) -> pd.Series:
+    """Which brackets are too wide to be shown as their lower end alone."""
+    return means.upper - means["mean"] > np.maximum(0.05 * means["mean"].abs(), 0.06 * np.sqrt(means.horizon))
+
+
 def _legend(ax: Axes) -> None:
     ax.legend(fontsize=7.5, frameon=False, loc="upper left", bbox_to_anchor=(1.01, 1))
 
@@ -79,13 +84,12 @@ def heat_map(found: Tournament, measure: Measure, ax: Axes | None) -> Axes:
     last, table = longest(found.means(measure.kind)), with_opponents(found.table, found._plan)
     learners, adversaries = list(table.learner.unique()), list(table.adversary.unique())
     ax = _axes(ax, map_size(len(learners), len(adversaries)))
-    rates, texts = np.full((len(learners), len(adversaries)), np.nan), {}
+    rates, texts, wide = np.full((len(learners), len(adversaries)), np.nan), {}, _is_wide(last)
     for row in last.itertuples():
         place = learners.index(row.learner), adversaries.index(row.adversary)
         rounds = 1 if measure.kind == "error" else row.horizon
-        wide = row.upper - row.mean > max(0.05 * abs(row.mean), 0.06 * math.sqrt(row.horizon))
         rates[place] = row.mean / rounds
-        texts[place] = "≥" * wide + short_number(row.mean) + "*" * (row.seeds < len(found._plan.seeds))
+        texts[place] = "≥" * bool(wide[row.Index]) + short_number(row.mean) + "*" * (row.seeds < len(found._plan.seeds))
     signed = np.nanmin(rates) < 0
     norm = CenteredNorm() if signed else Normalize(0, max(np.nanmax(rates), 1e-12))
     image = ax.imshow(np.ma.masked_invalid(rates), cmap="RdBu_r" if signed else "Reds", norm=norm, aspect="auto")
@@ -129,7 +133,7 @@ def regret_curves(found: Tournament, adversary: str | None, measure: Measure, ax
     own = averages[averages.adversary == adversary]
     fits = found.exponents(measure.kind).set_index(["adversary", "learner"]).loc[adversary]
     ax = _axes(ax, curves_size(own.learner.nunique() + 2))
-    wide = own.upper - own["mean"] > np.maximum(0.05 * own["mean"].abs(), 0.06 * np.sqrt(own.horizon))
+    wide = _is_wide(own)
     for learner, rows in own.groupby("learner", sort=False):
         look, fit = _look(learners.index(learner)), fits.loc[learner]
         slope = "" if fit.declined else f": slope {fit.exponent:.3f}"

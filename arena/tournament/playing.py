@@ -9,13 +9,12 @@ import numpy as np
 
 from arena.blame import refusal
 from arena.comparators.bracket import Bracket
-from arena.comparators.convex import TooWide
 from arena.engine.driver import open_match
 from arena.errors import ArenaError
 from arena.games.rules import AnyGame
 from arena.losses import Loss, as_loss
 from arena.players import Adversary, Learner
-from arena.result import Result
+from arena.result import Result, certified_regret
 from arena.sources import versions
 from arena.theorem import theorems_of
 from arena.tournament.records import Outcome
@@ -44,16 +43,9 @@ def checkpoints(horizon: int) -> list[int]:
     return rounds
 
 
-def _bracket(result: Result, kind: str, loss: Loss) -> Bracket:
-    try:
-        return result.regret(kind, loss=loss) if kind in ("surrogate", "convex") else result.regret(kind)
-    except TooWide as error:
-        return error.bracket  # still certified
-
-
 def _bound(result: Result, kind: str, loss: Loss, bracket: Bracket) -> float | None:
     """The least bound of the theorems that cover this game, at the loss of the best comparator found."""
-    learner, game = result.learner, result.game
+    learner, game, oblivious = result.learner, result.game, result.adversary.sight == "none"
     paid = result._own_convex_loss(None)[1] if kind == "convex" else result.expected_loss
     bounds = []
     for theorem in theorems_of(type(learner)):
@@ -61,17 +53,14 @@ def _bound(result: Result, kind: str, loss: Loss, bracket: Bracket) -> float | N
         if theorem.regret == kind != "zero_one" and theorem.feedback == game.feedback and theorem.is_about(learner):
             values = theorem.values(learner, game) | {"L": max(0.0, paid - bracket.lower)}
             same_loss = kind == "external" or theorem.loss_of(learner, game) == loss
-            admitted = theorem.adversary == "adaptive" or (theorem.adversary, result.adversary.sight) == (
-                "oblivious",
-                "none",
-            )
+            admitted = theorem.adversary == "adaptive" or (theorem.adversary == "oblivious" and oblivious)
             if theorem.holds != "high_probability" and admitted and same_loss and not theorem.unmet(values):
                 bounds.append(theorem.value(values))
     return min(filter(math.isfinite, bounds), default=None)
 
 
 def _numbers(result: Result, kinds: tuple[str, ...], loss: Loss) -> dict[str, Any]:
-    brackets = {kind: _bracket(result, kind, loss) for kind in kinds}
+    brackets = {kind: certified_regret(result, kind, loss) for kind in kinds}
     bounds = {kind: _bound(result, kind, loss, bracket) for kind, bracket in brackets.items()}
     return {
         "loss": result.loss,
@@ -98,8 +87,7 @@ def play_game(learner: Learner, adversary: Adversary, game: AnyGame, seed: int, 
         return Outcome("refused", error=refusal(error), versions=versions())
     rounds, losses = checkpoints(game.horizon), []
     for stop in rounds:
-        while match.rounds < stop:
-            match.advance(min(match.chunk, stop - match.rounds))
+        match.advance_to(stop)
         losses.append(match.losses)
     realised, expected = zip(*losses, strict=True)
     course = {"rounds": rounds, "loss": list(realised), "expected_loss": list(expected)}

@@ -79,13 +79,13 @@ def exploit(
 ) -> None:
     """Find the worst adaptive adversary for one learner in a small game, and its exact regret."""
     from arena import Game, Learner
+    from arena.players import usual_feedback
     from arena.registry import make
     from proofs_check.exact.exploit import exploit as solve
 
     with progress_bar("Solving"):
         own = make(Learner, learner)
-        needs = "full" if own.feedback == "full" else "bandit"
-        found = solve(own, Game(classes, dim, horizon, radius, feedback=feedback or needs))
+        found = solve(own, Game(classes, dim, horizon, radius, feedback=feedback or usual_feedback(own)))
     if as_json:
         console().out(to_json({"learner": learner, **vars(found.game), "value": found.value, "states": found.states}))
         return

@@ -98,10 +98,10 @@ def separation(
     """Measure how regret grows for the best tuning against the worst instance, at each horizon.
 
     Each part sets an ε-explorer beside a √T learner: "zero_one", "surrogate", and if asked for, "linear". A
-    `learner` of your own takes the explorer's place, with
-    its parameter `tune` searched. A `budget` in seconds shrinks the horizons until the estimated time fits.
-    `announce` is told that estimate and the horizons before play, and `progress` the share done and the curve
-    at work. The numbers do not depend on `workers`, which defaults to all cores, or on a Dask `scheduler`.
+    `learner` of your own takes the explorer's place, with its parameter `tune` searched. A `budget` in seconds
+    shrinks the horizons until the estimated time fits. `announce` is told that estimate and the horizons before
+    play, and `progress` the share done and the curve at work. The numbers do not depend on `workers`, which
+    defaults to all cores, or on a Dask `scheduler`.
     """
     if tune is not None and learner is None:
         raise ArenaError("--tune names a parameter of your own learner. Give --learner too.")

@@ -148,7 +148,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Separation:
-    """`parts` holds "zero_one", "surrogate" or both."""
+    """`parts` holds those of "zero_one", "surrogate" and "linear" that were run."""
 
     parts: dict[str, Part]
     seed: int

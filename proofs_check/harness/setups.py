@@ -1,4 +1,4 @@
-"""The two parts of the separation: who plays, against which instances, for which regret."""
+"""The parts of the separation, and the three regimes: who plays, against which instances, for which regret."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from adversaries import HiddenGap
 from adversaries.hidden_gap import WIDEST, resolution
 from arena import ArenaError, ArmGame, Experts, Game, Learner, LinearGame, Range
 from arena.arrays import Floats
-from arena.engine.match import Match
+from arena.engine.driver import open_match
 from arena.errors import unknown
 from arena.games.rules import AnyGame
 from arena.parameters import declared_range, parameters_of
@@ -60,7 +60,7 @@ class Setup:
         if self.adversary != "hidden_gap":
             return make(arena.Adversary, self.adversary, **{self.axis.name: instance}), {self.axis.name: instance}
         # The search is over Δ, so that a learner cannot dodge it by its first distribution. Find the c for that.
-        opening = Match(make(Learner, learner), HiddenGap(), game, 0, record=True, regret=False, convex=None)
+        opening = open_match(make(Learner, learner), HiddenGap(), game, 0, record=True, regret=False)
         opening.advance(1)
         transcript = opening.result().transcript
         assert transcript is not None
@@ -138,11 +138,7 @@ def contender(given: Learner | str, tune: str | None) -> Contender:
         return Contender(name, learner)
     if tune not in parameters:
         raise unknown(f"parameter of {name}", tune, parameters)
-    value, kind, limits = (
-        getattr(learner, tune, None),
-        parameters[tune].kind,
-        declared_range(type(learner), tune),
-    )
+    value, kind, limits = getattr(learner, tune, None), parameters[tune].kind, declared_range(type(learner), tune)
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
     if kind in (bool, str) or not (value is None or is_number) or limits.high <= 0:
         raise ArenaError(f"Only a parameter that takes positive numbers can be tuned, and {name}'s {tune} does not.")

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from arena.cli.options import Json, Seed
 from arena.cli.output import console, progress_bar, to_json
-from arena.cli.saving import check_figure_file
+from arena.cli.saving import check_figure_file, save_figure
 
 LearnerSpec = Annotated[str, Argument(help="name:key=value,… or file.py:Class.")]
 TheoremSpec = Annotated[str | None, Option(metavar="NAME|file.py:NAME", help="Default: the learner's own theorems.")]
@@ -16,12 +16,12 @@ Graph = Annotated[Path | None, Option(metavar="FILE", help="Draw the proofs, as 
 
 
 def save_graph(proofs: Sequence[Any], file: Path, as_json: bool) -> None:
-    from arena.figures import save
     from proofs_check.stepwise.figure import draw
 
     if proofs:
-        save(draw(proofs), file)
-    console(stderr=as_json).print(f"Wrote {file}" if proofs else "There are no lemmas to draw.")
+        save_figure(draw(proofs), file, as_json)
+    else:
+        console(stderr=as_json).print("There are no lemmas to draw.")
 
 
 def lemmas(

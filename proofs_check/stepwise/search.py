@@ -84,7 +84,7 @@ class Search:
     def _played(self) -> Case:
         scene = self._scene
         match = open_match(_FromPython(scene.learner), self._space.adversary(_PLAYED), scene.game, 0, record=True)
-        match.advance(min(_PLAYED, scene.game.horizon))
+        match.advance_to(min(_PLAYED, scene.game.horizon))
         played = match.result().transcript
         assert played
         moves = tuple(map(Move, map(tuple, played.x.tolist()), played.labels.tolist(), played.actions.tolist()))

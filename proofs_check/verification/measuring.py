@@ -14,7 +14,7 @@ import numpy as np
 from arena import Adversary, ArenaError, Experts, Game, Learner, Result, Theorem
 from arena.arrays import Floats, is_sparse
 from arena.blame import refusal
-from arena.comparators.convex import TooWide, least_loss
+from arena.comparators.convex import least_loss
 from arena.comparators.zero_one import fewest_mistakes
 from arena.engine.driver import open_match
 from arena.examples import Counts, Examples
@@ -129,10 +129,7 @@ class Bench:
                 self._solved[key] = fewest_mistakes(examples, []).comparator
             else:
                 tolerance = 0.05 * examples.total / math.sqrt(self.game.horizon)
-                try:
-                    found = least_loss(examples, self._loss, self.game.radius, self.theorem.ball, tolerance)
-                except TooWide as error:
-                    found = error.bracket
+                found = least_loss(examples, self._loss, self.game.radius, self.theorem.ball, tolerance)
                 self._solved[key] = found.comparator
         return self._solved[key]
 

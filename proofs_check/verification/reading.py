@@ -3,6 +3,7 @@
 from arena import ArenaError, Learner, Theorem
 from arena.formulas import Formula
 from arena.losses import as_loss
+from arena.players import usual_feedback
 from proofs_check.verification.measuring import DELTA
 
 _CHARGED = {
@@ -33,12 +34,11 @@ def claim(
     if loss is not None and regret in ("zero_one", "external"):
         raise ArenaError(f"--loss has no bearing on the {regret} regret. Leave it out.")
     loss = loss or {"convex": "own", "log_loss": "log"}.get(regret, "hinge")
-    needs = "full" if learner.feedback == "full" else "bandit"
     if loss != "own":
         as_loss(loss)
     return Theorem(
         name="your claim", regret=regret, bound=bound, loss=loss, holds=holds or "expectation",  # type: ignore[arg-type]
-        adversary="oblivious" if oblivious else "adaptive", feedback=feedback or needs,
+        adversary="oblivious" if oblivious else "adaptive", feedback=feedback or usual_feedback(learner),
     )  # fmt: skip
 
 

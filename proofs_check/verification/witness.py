@@ -28,6 +28,10 @@ from proofs_check.verification.measuring import Bench, Comparator, Unfit
 from proofs_check.verification.results import Finding
 
 FORMAT_VERSION = 1
+_KEYS = {
+    "lemma": ("lemma", "rounds", "comparator", "left", "right"),
+    "bound": ("adversary", "values", "seeds", "comparator", "level", "measured", "bound"),
+}
 
 
 def _absolute(name: str) -> str:
@@ -136,9 +140,3 @@ def replay(
     if saved["kind"] == "lemma":
         return _replay_lemma(saved, own, claim, game)
     return _replay_bound(saved, own, claim, game, _needed("adversary", adversary, saved["adversary"]))
-
-
-_KEYS = {
-    "lemma": ("lemma", "rounds", "comparator", "left", "right"),
-    "bound": ("adversary", "values", "seeds", "comparator", "level", "measured", "bound"),
-}
