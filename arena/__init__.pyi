@@ -32,5 +32,4 @@ from .tournament.results import Tournament as Tournament
 from .tournament.running import load_tournament as load_tournament
 from .tournament.running import merge as merge
 from .tournament.running import run as run
-from .view import Transcript as Transcript
 from .view import View as View

@@ -3,11 +3,8 @@ from .exact.exploit import exploit as exploit
 from .exact.minimax import minimax as minimax
 from .harness.experiment import separation as separation
 from .harness.regimes import regimes as regimes
-from .harness.results import Separation as Separation
 from .stepwise.checking import check_proofs as check_proofs
 from .stepwise.lemma import lemma as lemma
 from .variance.experiment import obstacle as obstacle
-from .variance.results import Obstacle as Obstacle
 from .verification.experiment import verify as verify
-from .verification.results import Verification as Verification
 from .verification.witness import replay as replay

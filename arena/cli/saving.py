@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,6 +21,9 @@ Out = Annotated[
 
 
 def unused(stem: str, suffix: str = "") -> Path:
+    """A new name in the working folder; or if that is read-only, in a new temporary one."""
+    if not os.access(".", os.W_OK):
+        return Path(tempfile.mkdtemp(prefix="arena-")) / (stem + suffix)
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(Path(name + suffix) for name in names if not Path(name + suffix).exists())
 

@@ -38,8 +38,10 @@ class Lineup:
         return Job(play_game, (learner.parcel, adversary.parcel, game, seed, self.rules), self.timeout)
 
 
-def _kind_of(settings: Settings, adversaries: list[Entrant]) -> str:
-    kinds = {each.player.plays for each in adversaries if each.player} or {"multiclass"}
+def _kind_of(settings: Settings, learners: list[Entrant], adversaries: list[Entrant]) -> str:
+    """The adversaries' game. Where they differ, the learners', so that one student's file cannot stop a class's run."""
+    ours, theirs = ({each.player.plays for each in side if each.player} for side in (learners, adversaries))
+    kinds = ours & theirs or theirs or {"multiclass"}
     if len(kinds) > 1:
         raise ArenaError(f"adversaries: they play different games, {' and '.join(sorted(kinds))}. Use a file for each.")
     (kind,) = kinds
@@ -100,7 +102,10 @@ def _notes(adversaries: list[Entrant]) -> Iterator[str]:
 def line_up(settings: Settings) -> Lineup:
     """Paths are taken from the working folder."""
     learners, adversaries = learners_of(settings), adversaries_of(settings)
-    kind, usual = _kind_of(settings, adversaries), next((each.player for each in learners if each.player), Learner)
+    kind, usual = (
+        _kind_of(settings, learners, adversaries),
+        next((each.player for each in learners if each.player), Learner),
+    )
     regrets = settings.regret if kind == "multiclass" or "regret" in settings.model_fields_set else ["external"]
     rules = Rules(tuple(dict.fromkeys(regrets)), settings.loss, settings.max_sight)
     matchups, seats, skipped = [], {}, dict[tuple[str, str, str], None]()

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -79,3 +80,23 @@ def test_help_loads_nothing_heavy():
     ran = subprocess.run([sys.executable, "-X", "importtime", "-m", "arena", "--help"], capture_output=True, text=True)
     assert "separation" in ran.stdout
     assert not {"numpy", "numba", "matplotlib"} & {line.split()[-1] for line in ran.stderr.splitlines()}
+
+
+def test_a_cached_game_loads_neither_numbas_compiler_nor_scikit_learn():
+    script = (
+        "import sys, arena, adversaries; data = arena.load_data('digits');"
+        "arena.play('banditron', adversaries.Replay(data.X, data.y), data.game());"
+        "print(sorted({'numba.np.arraymath', 'sklearn'} & sys.modules.keys()))"
+    )
+    said = [subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)]
+    assert said[1] == "[]\n"
+
+
+def test_from_a_read_only_folder_a_default_file_goes_to_a_temporary_one(cli, tmp_path, monkeypatch):
+    (spare := tmp_path / "spare").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(spare))
+    monkeypatch.setattr("os.access", lambda path, mode: Path(path).absolute() != tmp_path)  # root can write anywhere
+    status, out, _ = cli("graph", "bandit", "--plot")
+    (written,) = tmp_path.rglob("*.png")
+    assert (status, written.parents[1]) == (0, spare)
+    assert f"Wrote {written}" in out

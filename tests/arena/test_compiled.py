@@ -137,3 +137,17 @@ def test_a_damaged_or_unwritable_cache_costs_only_a_compile(run_copy, tmp_path):
         file.write_bytes(file.read_bytes()[:100])
     assert run_copy(ASK) == "0 compiled"
     assert run_copy(ASK, cache=tmp_path / "arena" / "game.py" / "no folder") == "0 compiled"
+
+
+@pytest.mark.parametrize(("name", "learnt"), [("banditron", "weights"), ("folklore", "gradients")])
+def test_an_update_from_python_does_not_depend_on_what_the_policy_was_last_asked(name, learnt):
+    learner = arena.play(name, "two_front", arena.Game(3, 2, 50, feedback="full")).learner
+    x, saved, after = np.array([0.6, 0.8]), learner.snapshot(), []
+    heard = arena.Feedback(2, False, 1.0, learner.policy(x), 1)
+    assert learner.policy(x).argmax() != learner.policy(-x).argmax()
+    for asked in x, -x:
+        learner.restore(saved)
+        learner.policy(asked)
+        learner.update(x, heard)
+        after.append(getattr(learner.state, learnt).tolist())
+    assert after[0] == after[1]

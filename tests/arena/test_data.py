@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.datasets import load_digits
 
 import adversaries
 import arena
@@ -262,3 +263,13 @@ def test_a_radius_too_small_is_pointed_out():
 
 def test_two_columns_of_one_name_can_both_be_dropped(load):
     assert load("a,a,b,class\n1,2,3,x\n4,5,6,y\n", drop=[1, 2], **AS_IS).X.tolist() == [[3], [6]]
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_digits_are_scikit_learns_wherever_it_keeps_them(moved, monkeypatch):
+    X, y = load_digits(return_X_y=True)
+    if moved:
+        monkeypatch.setattr("importlib.metadata.PathDistribution.locate_file", lambda self, path: "nowhere.csv.gz")
+    digits = arena.load_data("digits", norm="none")
+    assert np.array_equal(digits.X, X)
+    assert np.array_equal(digits.y, y)

@@ -185,3 +185,10 @@ def test_a_tournament_on_arms(tmp_path):
     ):
         with pytest.raises(arena.ArenaError, match=cause):
             arena.run(given | change, tmp_path)
+
+
+def test_an_adversary_for_another_game_than_the_learners_is_left_out_with_the_reason(tmp_path):
+    given = {"learners": "banditron", "adversaries": ["best_arm", "two_front"], "horizons": 10, "seeds": 1}
+    found = arena.run(given, tmp_path, workers=1)
+    assert found.table.adversary.tolist() == ["two_front"]
+    assert "plays the arms game" in found.skipped.reason.item()
