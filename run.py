@@ -16,29 +16,18 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 
 
-def install() -> None:
+def install(target: str) -> None:
     """Make .venv and install the project there, unless it already matches pyproject.toml."""
     stamp = ENVIRONMENT / "installed"
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    if stamp.exists() and stamp.read_text() == wanted:
+    version = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    if stamp.exists() and stamp.read_text() in (version + target, version + ".[dev]"):
         return
     print("Installing into .venv; this happens once.", file=sys.stderr)
-    for step in (
-        [sys.executable, "-m", "venv", str(ENVIRONMENT)],
-        [
-            str(PROGRAMS / "python"),
-            "-m",
-            "pip",
-            "install",
-            "-q",
-            "--disable-pip-version-check",
-            "-e",
-            ".[dev]",
-        ],
-    ):
+    pip = [str(PROGRAMS / "python"), "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+    for step in [sys.executable, "-m", "venv", str(ENVIRONMENT)], [*pip, "-e", target]:
         if subprocess.call(step, cwd=ROOT, stdout=sys.stderr):
             sys.exit("Set-up failed at: " + " ".join(step))
-    stamp.write_text(wanted)
+    stamp.write_text(version + target)
 
 
 def main(command: "list[str]") -> int:
@@ -46,7 +35,8 @@ def main(command: "list[str]") -> int:
         sys.exit("regret-arena needs Python 3.11 or later.")
     if not command:
         sys.exit(__doc__)
-    install()
+    # The extras are large, and Vowpal Wabbit has no wheel for some platforms. A first run must not depend on them.
+    install("." if command[0] == "arena" else ".[dev]")
     program = shutil.which(command[0], path=str(PROGRAMS))
     if program is None:
         sys.exit(f"There is no program {command[0]!r} in .venv. Try arena, pytest or python.")
