@@ -7,6 +7,7 @@ import functools
 import inspect
 import math
 import numbers
+import sys
 import types
 import typing
 from collections.abc import Mapping
@@ -115,6 +116,14 @@ def _read(parameter: inspect.Parameter, namespace: dict[str, Any]) -> Parameter:
     return Parameter(parameter.name, parameter.default, kind, allowed, choices if kind else (), type(None) in kinds)
 
 
+def _signature(function: Any) -> inspect.Signature:
+    if sys.version_info >= (3, 14):  # annotations are evaluated only now, and may name what was never imported
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.FORWARDREF)
+    return inspect.signature(function)
+
+
 def parameters_of(cls: type) -> Mapping[str, Parameter]:
     """The parameters of a class. A constructor that takes **kwargs is taken to pass them to its base."""
     return vars(cls).get("_parameters") or _parameters_of(cls)
@@ -132,7 +141,7 @@ def _parameters_of(cls: type) -> dict[str, Parameter]:
         if "__init__" not in vars(base):
             continue
         constructor = inspect.unwrap(vars(base)["__init__"])
-        arguments = list(inspect.signature(constructor).parameters.values())[1:]
+        arguments = list(_signature(constructor).parameters.values())[1:]
         for argument in arguments:
             if argument.kind in (argument.POSITIONAL_OR_KEYWORD, argument.KEYWORD_ONLY):
                 found.setdefault(argument.name, _read(argument, getattr(constructor, "__globals__", {})))

@@ -35,7 +35,8 @@ from arena.sources import FOLDERS, LIBRARIES, is_built_in
 _INSTALLED = [*FOLDERS, *LIBRARIES, *map(Path, [*site.getsitepackages(), site.getusersitepackages()])]
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, type(...))
 _CACHED: Any = type(functools.cache(len))
-_BOOKKEEPING = ("_abc_impl", "_parameters", "_compiled")
+# From Python 3.14, the function behind a class's annotations holds its whole namespace, line number and module too.
+_BOOKKEEPING = ("_abc_impl", "_parameters", "_compiled", "__annotate_func__", "__annotate__")
 
 
 @functools.cache

@@ -106,3 +106,13 @@ def test_a_broken_entry_point_is_listed_with_its_error(monkeypatch):
     errors = {listing.name: listing.error for listing in arena.list_players()["learners"] if listing.error}
     assert list(errors) == ["broken"]
     assert "No module named 'absent'" in errors["broken"]
+
+
+def test_an_annotation_that_names_nothing_imported_spares_the_other_ranges(tmp_path):
+    lazily = "from __future__ import annotations" if sys.version_info < (3, 14) else ""
+    (file := tmp_path / "typed.py").write_text(
+        f"{lazily}\nimport arena\nfrom typing import Annotated\nclass Mine(arena.Learner):\n"
+        "    def __init__(self, a: Absent = None, b: Annotated[float, arena.Range(0, 1)] = 0): ...\n"
+    )
+    with pytest.raises(arena.ArenaError, match=r"b must be a number in \[0, 1\]"):
+        arena.play(f"{file}:Mine:b=2", "two_front", arena.Game(3, 2, 1))
