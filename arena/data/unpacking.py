@@ -1,6 +1,7 @@
 """From a file to its bytes, its text and its format. The name's extension plays no part."""
 
 import bz2
+import contextlib
 import gzip
 import io
 import re
@@ -38,16 +39,23 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
+def _encodings_for(content: bytes) -> list[str]:
+    """Left to choose, the detector takes some valid UTF-8 for UTF-16 or Windows-1252."""
+    with contextlib.suppress(UnicodeDecodeError):
+        if "\0" not in content.decode():
+            return ["ascii", "utf_8"]
+    return ["utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+
+
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, with every line ending in \\n, and its encoding."""
-    encodings = [encoding] if encoding else ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+    encodings = [encoding] if encoding else _encodings_for(content)
     match = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=1.0).best()
     if match is None or "\0" in str(match):
         kinds = encoding or "UTF-8, UTF-16 or Windows-1252"
         raise ArenaError(f"it is not {kinds} text. Give its --encoding, or save it as CSV.")
-    return unicodedata.normalize(
-        "NFC", re.sub(r"\r+\n?", "\n", str(match).replace("\ufeff", "").replace("\u00a0", " "))
-    ), match.encoding
+    text = str(match).replace("\ufeff", "").replace("\u00a0", " ")
+    return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text)), match.encoding
 
 
 def guess_format(text: str) -> str:

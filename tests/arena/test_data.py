@@ -273,3 +273,9 @@ def test_digits_are_scikit_learns_wherever_it_keeps_them(moved, monkeypatch):
     digits = arena.load_data("digits", norm="none")
     assert np.array_equal(digits.X, X)
     assert np.array_equal(digits.y, y)
+
+
+@pytest.mark.parametrize("names", [("a", "Ωmega"), ("½", "ø")])
+def test_valid_utf_8_is_never_taken_for_another_encoding(names, tmp_path):
+    (file := tmp_path / "short.csv").write_text(f"0.62,{names[0]}\n0.84,{names[1]}\n", "utf-8")
+    assert arena.load_data(file).label_names == names
