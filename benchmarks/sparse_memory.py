@@ -3,15 +3,12 @@
 python benchmarks/sparse_memory.py
 """
 
-import json
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
+from timing import peak_megabytes
 
 
 def text_set(path, rows=20_000, words=60_000, classes=20):
@@ -25,16 +22,10 @@ def text_set(path, rows=20_000, words=60_000, classes=20):
             print(label, *(f"{word + 1}:{count}" for word, count in zip(found, counts, strict=True)), file=file)
 
 
-def peak(*arguments):
-    began = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-m", "arena", "play", *arguments, "--json"], stdout=subprocess.PIPE) as run:
-        played = json.load(run.stdout)
-        usage = os.wait4(run.pid, 0)[2]
-    print(f"sparse, {played['learner']}: {usage.ru_maxrss / 1e3:.0f} MB, {time.perf_counter() - began:.0f} s")
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         text_set(file := Path(folder) / "text.svm")
         for learner in ["banditron"], ["gaptron"], ["perceptron", "--feedback", "full"]:
-            peak(*learner, "--data", str(file))
+            began = time.perf_counter()
+            peak = peak_megabytes("play", *learner, "--data", file)
+            print(f"{learner[0]}: {peak:.0f} MB, {time.perf_counter() - began:.0f} s")

@@ -54,7 +54,7 @@ def rounds(folder):
 
     from arena.jit.events import compiling
 
-    # All play the same rows in the same order. Set-up is counted, and is under 1% of a call for each.
+    # All play the same rows in the same order. Each one's set-up is counted.
     long, short, (data, play) = 2_000_000, 200_000, digits()
     rows, plugin = peers.shuffled_rows(len(data.y), short, SEED), peers.NumpyBanditron(GAMMA)
     native = peers.NativeVW(data, rows, folder)
@@ -88,6 +88,7 @@ def rounds(folder):
         ("numpy plugin", "bare loop", 0.5),
     ):
         judge(f"speed of {ours} over {theirs}", ratio(each[theirs], each[ours]), least)
+    print(f"       banditron over the reassociated loop: {ratio(each['fused loop, reassociated'], each['banditron'])}")
     error = play("squarecb", short).mistakes / short
     judge(f"squarecb's error on VW's {short:,} rounds", round(error, 4), most=mistakes["VW --squarecb"] / short)
 
@@ -133,8 +134,10 @@ def growth(folder):
         seconds = take_turns({1: partial(in_ten_parts, call, size), 10: partial(call, 10 * size)}, TURNS)[0]
         judge(f"time of {10 * size:,} {what} over {size:,}", ratio(seconds[10], seconds[1], 10), most=11)
     games(2)
-    seconds = take_turns({count: partial(games, count) for count in (1000, 10_000)}, 3)[0]
+    seconds = take_turns({count: partial(games, count) for count in (2, 1000, 10_000)}, 3)[0]
     print(f"       10,000 games of 100 rounds on two workers: {Spread.of(seconds[10_000])} s")
+    net = [[taken - start for taken, start in zip(seconds[n], seconds[2], strict=True)] for n in (10_000, 1000)]
+    print(f"       the next ratio without the {Spread.of(seconds[2])} s that two games take: {ratio(*net)}")
     judge("time of 10,000 games over 1,000", ratio(seconds[10_000], seconds[1000]), most=11)
 
 
@@ -143,8 +146,8 @@ if __name__ == "__main__":
     if set(sys.argv[1:]) - parts.keys():
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["ARENA_CACHE_DIR"] = folder
         for name, part in parts.items():
             if name in (sys.argv[1:] or parts):
+                os.environ["ARENA_CACHE_DIR"] = os.path.join(folder, name)
                 part(Path(folder))
     sys.exit(bool(missed))

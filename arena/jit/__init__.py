@@ -1,1 +1,1 @@
-"""Everything that touches numba directly."""
+"""Everything that extends numba."""
