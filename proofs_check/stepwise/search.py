@@ -18,7 +18,7 @@ from arena.arrays import Floats
 from arena.engine.driver import open_match
 from proofs_check.stepwise.lemma import Lemma, Sides
 from proofs_check.stepwise.rounds import Case, Move, Path, Round, Scene
-from proofs_check.stepwise.spaces import Examples, Vectors, cut
+from proofs_check.stepwise.spaces import cut, space_of
 
 _PLAYED, _EVERY = 240, 8  # rounds of a real game, and how often it is looked at
 _PATHS, _LENGTH, _CLIMB = 24, 10, 40
@@ -59,7 +59,7 @@ class Search:
 
     def __init__(self, scene: Scene, lemmas: Sequence[Lemma], rng: np.random.Generator) -> None:
         self._scene, self._lemmas, self._rng = scene, lemmas, rng
-        self._space = (Examples if scene.game.kind == "multiclass" else Vectors)(scene, rng)
+        self._space = space_of(scene, rng)
         self.tightest: dict[Lemma, tuple[Sides, Case]] = {}
         self.states: Counter[Lemma] = Counter()
         self._shortest: dict[Lemma, tuple[Sides, Case]] = {}  # of the cases in which it fails

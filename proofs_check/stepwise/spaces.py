@@ -11,7 +11,7 @@ from adversaries import BaitAndSwitch, BestArm, HiddenSigns, TwoFront
 from arena import Adversary
 from arena.arrays import Floats
 from arena.games.result import best_action
-from proofs_check.stepwise.rounds import Move, Scene
+from proofs_check.stepwise.rounds import Case, Move, Scene
 
 _SHORTEST_X = 0.05  # of X: an estimate that is read off a smaller step would be mostly round-off
 
@@ -36,6 +36,17 @@ class Examples:
         """Shrunk into the theorem's ball, or else given that share of its radius."""
         ratios = self._game.radius / np.maximum(np.linalg.norm(matrix, axis=self._axis, keepdims=True), 1e-12)
         return matrix * (length * ratios if length else np.minimum(1, ratios))  # type: ignore[no-any-return]
+
+    def admits(self, case: Case) -> bool:
+        dim, matrix = self._game.dim, case.comparator
+        return (
+            all(
+                len(x) == dim and np.linalg.norm(x) <= 1.000001 * self.unit and y < self.labels
+                for x, y, _ in case.moves
+            )
+            and matrix.shape == (self.labels, dim)
+            and np.allclose(self._into_ball(matrix), matrix)
+        )
 
     def comparator(self, moves: Sequence[Move]) -> Floats:
         """A random one, or one that fits the labels."""
@@ -65,6 +76,11 @@ class Vectors:
     def fit(self, x: Floats) -> Floats:
         return np.clip(x, 0, 1) if self._game.kind == "arms" else x / max(1.0, self._game.actions.reach(x))
 
+    def admits(self, case: Case) -> bool:
+        """Of the comparator, only the shape is checked."""
+        shape, vectors = (self._game.dim,), [np.array(move.x) for move in case.moves]
+        return case.comparator.shape == shape and all(x.shape == shape and np.allclose(self.fit(x), x) for x in vectors)
+
     def comparator(self, moves: Sequence[Move]) -> Floats:
         losses = sum(np.array(move.x) for move in moves) + self._rng.normal(size=self._game.dim)
         corner, share = best_action(self._game, losses), self._rng.uniform(0, 0.99)
@@ -78,3 +94,7 @@ class Vectors:
 
     def adversary(self, rounds: int) -> Adversary:
         return BestArm(gap=0.3) if self._game.kind == "arms" else HiddenSigns(gap=0.3)
+
+
+def space_of(scene: Scene, rng: np.random.Generator) -> Examples | Vectors:
+    return (Examples if scene.game.kind == "multiclass" else Vectors)(scene, rng)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Adversary, ArenaError, Experts, Game, Learner, Result, Theorem
-from arena.arrays import Floats, is_sparse
+from arena.arrays import Floats, as_finite, is_sparse
 from arena.blame import refusal
 from arena.comparators.convex import least_loss
 from arena.comparators.zero_one import fewest_mistakes
@@ -139,6 +139,12 @@ class Bench:
             return False
         size = np.linalg.norm(offered, axis=1 if self.theorem.ball == "rows" else None).max()
         return self._loss is None or bool(size <= self.game.radius * (1 + 1e-9))
+
+    def has(self, stored: Any) -> bool:
+        """Whether a comparator from a file, an expert's index or a matrix, is in the theorem's class."""
+        if self.experts:
+            return stored in range(len(self.experts))
+        return self.accepts(as_finite(stored, "The comparator", (self.game.classes, self.game.dim)))
 
     def pooled(self, results: Sequence[Result]) -> Comparator:
         """The best for these games together, to be held fixed in others."""

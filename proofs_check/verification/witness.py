@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from arena import Adversary, ArenaError, Learner, Theorem
+from arena.arrays import as_finite
 from arena.games.rules import AnyGame, game_from
 from arena.parameters import parameters_of
 from arena.registry import make, registered_name
@@ -22,16 +23,36 @@ from proofs_check.stepwise.checking import in_order
 from proofs_check.stepwise.results import Step, plain
 from proofs_check.stepwise.rounds import Case, Move, Scene
 from proofs_check.stepwise.search import sides_at
+from proofs_check.stepwise.spaces import space_of
 from proofs_check.verification.battery import Family
 from proofs_check.verification.judging import judge
 from proofs_check.verification.measuring import Bench, Comparator, Unfit
 from proofs_check.verification.results import Finding
 
 FORMAT_VERSION = 1
-_KEYS = {
-    "lemma": ("lemma", "rounds", "comparator", "left", "right"),
-    "bound": ("adversary", "values", "seeds", "comparator", "level", "measured", "bound"),
-}
+
+
+class _LemmaWitness(BaseModel):
+    learner: str | None
+    lemma: str
+    rounds: list[tuple[tuple[float, ...], NonNegativeInt, NonNegativeInt]] = Field(min_length=1)
+    comparator: list[Any]
+    left: float | None
+    right: float | None
+
+
+class _BoundWitness(BaseModel):
+    learner: str | None
+    adversary: str | None
+    values: dict[str, Any]
+    seeds: list[NonNegativeInt] = Field(min_length=1)
+    comparator: tuple[Literal["hindsight", "offered", "fixed"], NonNegativeInt | list[Any] | None]
+    level: float = Field(gt=0, lt=1)
+    measured: float | None
+    bound: float | None
+
+
+_KINDS: dict[str, type[_LemmaWitness | _BoundWitness]] = {"lemma": _LemmaWitness, "bound": _BoundWitness}
 
 
 def _absolute(name: str) -> str:
@@ -87,25 +108,38 @@ def _needed(what: str, given: Any, stored: Any) -> Any:
     return stored if given is None else given
 
 
-def _replay_lemma(saved: Mapping[str, Any], learner: Learner, theorem: Theorem, game: AnyGame) -> Replay:
-    lemma = next((each for each in in_order(theorem) if each.name == saved["lemma"]), None)
+def _flaw(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    return f"{type(error).__name__}: {error}"
+
+
+def _replay_lemma(saved: _LemmaWitness, learner: Learner, theorem: Theorem, game: AnyGame) -> Replay:
+    lemma = next((each for each in in_order(theorem) if each.name == saved.lemma), None)
     if lemma is None:
-        raise ArenaError(f"{theorem.name} has no lemma {saved['lemma']} any more.")
-    case = Case(tuple(Move(tuple(x), y, action) for x, y, action in saved["rounds"]), np.array(saved["comparator"]))
-    sides = sides_at(lemma, list(Scene(seated(learner, game)[0], theorem, game).rounds(case)))
+        raise ArenaError(f"{theorem.name} has no lemma {saved.lemma} any more.")
+    case = Case(tuple(map(Move._make, saved.rounds)), as_finite(saved.comparator, "The witness's comparator"))
+    scene = Scene(seated(learner, game)[0], theorem, game)
+    if not space_of(scene, np.random.default_rng(0)).admits(case):
+        raise ArenaError("The witness has a round or a comparator that its game does not allow.")
+    sides = sides_at(lemma, list(scene.rounds(case)))
     left, right = sides[:2] if sides else (np.nan, np.nan)
-    same = bool(np.allclose([left, right], np.array([saved["left"], saved["right"]], float), equal_nan=True))
+    same = bool(np.allclose([left, right], np.array([saved.left, saved.right], float), equal_nan=True))
     return Replay(bool(sides and sides.fails), f"the lemma {lemma.name} of {theorem.name}", left, right, same)
 
 
-def _replay_bound(saved: Mapping[str, Any], learner: Learner, theorem: Theorem, game: AnyGame, source: Any) -> Replay:
+def _replay_bound(saved: _BoundWitness, learner: Learner, theorem: Theorem, game: AnyGame, source: Any) -> Replay:
     try:
-        bench, adversary = Bench(learner, theorem, game), Family("", source, None).make(saved["values"], game)
-        found = judge(theorem, bench.sample(bench.play(adversary, saved["seeds"]), Comparator(*saved["comparator"])))
+        bench, adversary = Bench(learner, theorem, game), Family("", source, None).make(saved.values, game)
+        comparator = Comparator(*saved.comparator)
+        if comparator.how == "fixed" and game.kind == "multiclass" and not bench.has(comparator.value):
+            raise Unfit("its comparator is not in the theorem's class")
+        found = judge(theorem, bench.sample(bench.play(adversary, saved.seeds), comparator))
     except Unfit as reason:
         raise ArenaError(f"The witness's game is now outside the theorem: {reason}") from None
-    same = bool(np.allclose([found.measured, found.bound], np.array([saved["measured"], saved["bound"]], float)))
-    return Replay(found.chance < saved["level"], f"the bound of {theorem.name}", found.measured, found.bound, same)
+    same = bool(np.allclose([found.measured, found.bound], np.array([saved.measured, saved.bound], float)))
+    return Replay(found.chance < saved.level, f"the bound of {theorem.name}", found.measured, found.bound, same)
 
 
 def replay(
@@ -124,19 +158,15 @@ def replay(
         if saved["format_version"] > FORMAT_VERSION:
             raise ArenaError(f"{witness} has format version {saved['format_version']}. Upgrade regret-arena.")
         stored = Theorem(**saved["theorem"]["data"]) if saved["theorem"]["data"] else saved["theorem"]["source"]
-        game, keys = game_from(saved["game"]), _KEYS[saved["kind"]]
-        if missing := [key for key in ("learner", *keys) if key not in saved]:
-            raise KeyError(missing[0])
+        game, saved = game_from(saved["game"]), _KINDS[saved["kind"]].model_validate(saved)
     except OSError as error:
         raise ArenaError(f"Cannot read {witness}: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError) as error:
-        raise ArenaError(
-            f"{witness} is no witness that arena verify wrote ({type(error).__name__}: {error})."
-        ) from None
+        raise ArenaError(f"{witness} is no witness that arena verify wrote ({_flaw(error)}).") from None
     chosen = _needed("theorem", theorem, stored)
-    own, claim = make(Learner, _needed("learner", learner, saved["learner"])), chosen
+    own, claim = make(Learner, _needed("learner", learner, saved.learner)), chosen
     if isinstance(chosen, str):
         claim = find_theorem(chosen)
-    if saved["kind"] == "lemma":
+    if isinstance(saved, _LemmaWitness):
         return _replay_lemma(saved, own, claim, game)
-    return _replay_bound(saved, own, claim, game, _needed("adversary", adversary, saved["adversary"]))
+    return _replay_bound(saved, own, claim, game, _needed("adversary", adversary, saved.adversary))

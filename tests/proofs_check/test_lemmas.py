@@ -12,6 +12,7 @@ import proofs_check
 from arena.theorem import installed_theorems
 from proofs_check import lemma
 from proofs_check.stepwise.checking import in_order
+from proofs_check.verification.witness import of_lemma
 
 
 @pytest.mark.parametrize(
@@ -49,10 +50,14 @@ PLANTED = [
 
 
 @pytest.mark.parametrize(("learner", "theorem", "step", "rounds"), PLANTED, ids=[type(p[0]).__name__ for p in PLANTED])
-def test_a_planted_fault_is_caught_located_and_shrunk(learner, theorem, step, rounds):
+def test_a_planted_fault_is_caught_located_shrunk_and_replayed(learner, theorem, step, rounds, tmp_path):
     (proof,) = proofs_check.check_proofs(learner, theorem)
     assert (proof.unmet, proof.first_failure.name) == (None, step)
     assert len(proof.first_failure.counterexample.rounds) <= rounds
+    witness = of_lemma(learner, installed_theorems()[theorem], theorem, proof.first_failure)
+    (tmp_path / "w.json").write_text(json.dumps(witness))
+    again = proofs_check.replay(tmp_path / "w.json", learner=learner)
+    assert (again.violated, again.as_recorded) == (True, True)
 
 
 @pytest.mark.parametrize("loss", ["hinge", "smooth_hinge", "logistic"])

@@ -7,7 +7,9 @@ import pytest
 import arena
 import learners
 import proofs_check
+from arena.theorem import installed_theorems
 from proofs_check.harness import bounds
+from proofs_check.verification.witness import of_lemma
 
 
 @pytest.mark.parametrize(
@@ -44,8 +46,16 @@ class Unweighted(learners.Exp3):
 @pytest.mark.parametrize(
     ("learner", "step"), [(ForgetsTheDimension(), "unbiased"), (LagsBehind(), "every_path"), (Unweighted(), "unbiased")]
 )
-def test_a_planted_fault_is_located(learner, step):
-    assert proofs_check.check_proofs(learner)[0].first_failure.name == step
+def test_a_planted_fault_is_located_and_its_witness_replays_within_the_game_only(learner, step, tmp_path):
+    (proof,) = proofs_check.check_proofs(learner)
+    assert proof.first_failure.name == step
+    saved, file = of_lemma(learner, installed_theorems()[proof.theorem], None, proof.first_failure), tmp_path / "w.json"
+    file.write_text(json.dumps(saved))
+    assert proofs_check.replay(file, learner=learner).violated
+    saved["rounds"][0][0][0] = 100
+    file.write_text(json.dumps(saved))
+    with pytest.raises(arena.ArenaError, match="does not allow"):
+        proofs_check.replay(file, learner=learner)
 
 
 def test_a_point_outside_the_set_fails_the_first_lemma():

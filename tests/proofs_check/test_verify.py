@@ -81,6 +81,50 @@ def test_anything_else_is_no_witness(cli, text):
     assert "no witness" in err or "Upgrade" in err
 
 
+def edited(name, **changes):
+    saved = json.loads((STORED / f"witness_1_{name}.json").read_text())
+    Path("w.json").write_text(json.dumps(saved | changes))
+    return "w.json"
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "message"),
+    [
+        ("lemma", {"rounds": []}, "rounds: List should have at least 1"),
+        ("lemma", {"rounds": [[[1.0], 0.5, 1]]}, "rounds.0.1: Input should be a valid integer"),
+        ("lemma", {"rounds": [[[1.0], 2, 1]]}, "does not allow"),
+        ("lemma", {"rounds": [[[1.1], 0, 1]]}, "does not allow"),
+        ("lemma", {"rounds": [[[0.5, 0.5], 0, 1]]}, "does not allow"),
+        ("lemma", {"comparator": [[0.0]]}, "does not allow"),
+        ("lemma", {"comparator": [[5.0], [-5.0]]}, "does not allow"),
+        ("lemma", {"comparator": [["a"], [0.0]]}, "comparator"),
+        ("bound", {"seeds": [-1]}, "seeds.0"),
+        ("bound", {"level": 2}, "level"),
+        ("bound", {"comparator": ["fixed", 99]}, "not in the theorem's class"),
+        ("bound", {"comparator": ["fixed", None]}, "not in the theorem's class"),
+    ],
+)
+def test_a_damaged_witness_is_refused_and_never_counts_as_a_violation(cli, name, changes, message):
+    status, _, err = cli("replay", edited(name, **changes), *(("--learner", "banditron") if name == "lemma" else ()))
+    assert status == 2
+    assert message in " ".join(err.split())
+
+
+def test_a_witness_replays_after_a_tool_wrote_its_whole_numbers_with_a_point(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    seeds = json.loads((STORED / "witness_1_bound.json").read_text())["seeds"]
+    found = proofs_check.replay(edited("bound", seeds=list(map(float, seeds)), comparator=["fixed", 0.0]))
+    assert (found.violated, found.as_recorded) == (True, True)
+
+
+@pytest.mark.parametrize(("stretch", "accepted"), [(1, True), (1.01, False)])
+def test_a_witnesss_fixed_matrix_must_be_in_the_ball(cli, stretch, accepted):
+    claim = {"name": "c", "regret": "surrogate", "bound": "T"}
+    matrix = [[stretch, 0], [0, 0]]
+    file = edited("bound", theorem={"source": None, "data": claim}, seeds=[1, 2], comparator=["fixed", matrix])
+    assert cli("replay", file)[0] == (0 if accepted else 2)
+
+
 def test_a_bound_above_the_horizon_is_vacuous_and_a_game_outside_the_assumptions_is_no_violation(cli):
     assert cli("verify", "banditron", "--horizons", 16, "--classes", 3, "--dim", 2, "--radius", 2)[0] == 3
     found = one_game(learners.Gaptron(eta=5.0), "gaptron_hinge", arena.Game(3, 2, 1000))
