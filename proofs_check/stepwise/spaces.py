@@ -10,6 +10,7 @@ import numpy as np
 from adversaries import BaitAndSwitch, BestArm, HiddenSigns, TwoFront
 from arena import Adversary
 from arena.arrays import Floats
+from arena.engine.table import FORGIVEN
 from arena.games.result import best_action
 from proofs_check.stepwise.rounds import Case, Move, Scene
 
@@ -41,7 +42,7 @@ class Examples:
         dim, matrix = self._game.dim, case.comparator
         return (
             all(
-                len(x) == dim and np.linalg.norm(x) <= 1.000001 * self.unit and y < self.labels
+                len(x) == dim and np.linalg.norm(x) <= (1 + FORGIVEN) * self.unit and y < self.labels
                 for x, y, _ in case.moves
             )
             and matrix.shape == (self.labels, dim)
