@@ -24,22 +24,83 @@ PUBLIC = {
     for name in package.__all__
 }
 COMMANDS = typer.main.get_command(_app()).commands
+PROMISED = (ROOT / "tests" / "interface.txt").read_text().splitlines()
+MEMBERS = "# Attributes, and methods with their arguments"
+
+
+def arguments(function):
+    parameters = inspect.signature(function).parameters.values()
+    return ["*" * (each.kind is each.KEYWORD_ONLY) + each.name for each in parameters]
 
 
 def interface():
     for name, value in PUBLIC.items():
         is_error = isinstance(value, type) and issubclass(value, Exception)
         given = name in ("arena.Result", "arena.Tournament", "arena.View")  # handed to users, never made by them
-        parameters = () if is_error or given else inspect.signature(value).parameters.values()
-        words = ["*" * (each.kind is each.KEYWORD_ONLY) + each.name for each in parameters]
-        yield f"{name}({', '.join(words)})"
+        yield f"{name}({', '.join(() if is_error or given else arguments(value))})"
     for name, command in sorted(COMMANDS.items()):
         yield " ".join(["arena", name, *(word for each in command.params for word in each.opts + each.secondary_opts)])
 
 
 def test_the_public_names_arguments_and_flags_are_those_promised():
     """A line of interface.txt may gain an optional argument, and the file may gain a line. Nothing else may change."""
-    assert list(interface()) == (ROOT / "tests" / "interface.txt").read_text().splitlines()
+    assert list(interface()) == PROMISED[: PROMISED.index(MEMBERS)]
+
+
+def members(value):
+    """Each public attribute, and each public method with its arguments."""
+    cls = value if isinstance(value, type) else type(value)
+    names = {*dir(value), *getattr(cls, "__dataclass_fields__", ())} - {*dir(Exception), *dir(tuple)}
+    for name in sorted(each for each in names if each[0] != "_"):
+        found = inspect.getattr_static(cls, name, None)
+        is_method = inspect.isfunction(found) or isinstance(found, classmethod)
+        yield name, arguments(getattr(cls, name))[inspect.isfunction(found) :] if is_method else None
+
+
+def results(tmp_path):
+    """The classes, and one of each thing that users are handed."""
+    yield from ((name, value) for name, value in PUBLIC.items() if name.startswith("arena.") and inspect.isclass(value))
+    for kind, *game in (
+        ("multiclass", "banditron", "two_front", arena.Game(3, 2, 5)),
+        ("arms", "exp3", "best_arm", arena.ArmGame(3, 5)),
+        ("linear", "geometric_hedge", "hidden_signs", arena.LinearGame("corners", 5)),
+    ):
+        result = arena.play(*game, record=True)
+        yield from ((f"play({kind})", result), (f"play({kind}).transcript", result.transcript))
+    yield "check()", (report := arena.check("perceptron"))
+    yield "check().checks", report.checks[0]
+    yield "list_players()", (listing := arena.list_players()["learners"][0])
+    yield "list_players().parameters", listing.parameters[0]
+    yield "load_data()", arena.load_data("digits")
+    yield "observability()", arena.observability("bandit", 3)
+    yield "Paths()", arena.LinearGame("diamonds", 5).actions
+    yield "Points()", arena.LinearGame("corners", 5).actions
+    experiment = {"learners": "banditron", "adversaries": "two_front", "horizons": 5, "seeds": 1}
+    yield "run()", arena.run(experiment, tmp_path, workers=1)
+    yield "verify()", (found := proofs_check.verify("exp3", regret="external", bound="T", arms=2, horizons=[4]))
+    yield "verify().games", found.games[0]
+    shown = []
+    lemmas = [proofs_check.lemma("<=")(lambda r: shown.append(r) or (1, 0))]
+    (proof,) = proofs_check.check_proofs(
+        "banditron", arena.Theorem(name="t", regret="surrogate", bound="T", lemmas=lemmas)
+    )
+    yield from (("check_proofs()", proof), ("check_proofs().steps", proof.steps[0]), ("lemma(round)", shown[0]))
+    yield "check_proofs().steps.counterexample", proof.steps[0].counterexample
+    yield "replay()", proofs_check.replay(ROOT / "tests" / "proofs_check" / "stored" / "witness_1_bound.json")
+    yield "minimax()", proofs_check.minimax(2, 2)
+    yield "exploit()", proofs_check.exploit("perceptron", arena.Game(2, 1, 2, feedback="full"))
+    yield "worst_descent()", proofs_check.worst_descent([1])
+
+
+def test_every_promised_method_and_attribute_is_there(tmp_path):
+    """A method may gain arguments after those promised."""
+    now = {f"{owner}.{name}": words for owner, value in results(tmp_path) for name, words in members(value)}
+    for line in PROMISED[PROMISED.index(MEMBERS) + 1 :]:
+        name, is_method, words = line.partition(":")
+        assert name in now
+        if is_method:
+            positional = [word for word in words.split() if word[0] != "*"]
+            assert (now[name][: len(positional)], set(words.split()) - set(now[name])) == (positional, set()), name
 
 
 def test_the_reference_has_every_command_and_every_name_but_the_players():
