@@ -16,7 +16,7 @@ import numpy as np
 from adversaries._separator import Separator
 from adversaries._solving import Program, solved
 from arena import ArenaError
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 
 ACCURACY = 1e-5  # of the objective, as a share of its range
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from arena import ArenaError, Game, compiled
-from arena.arrays import Floats, Ints, as_rows
+from arena.base.arrays import Floats, Ints, as_rows
 from arena.data.labels import to_classes
-from arena.kernels import dot, scale
+from arena.jit.kernels import dot, scale
 
 
 @compiled

@@ -7,8 +7,8 @@ import numpy as np
 from adversaries._parts import random_direction
 from adversaries._separator import draw_separator
 from arena import Game, compiled
-from arena.arrays import Floats
-from arena.kernels import argmax, copy, dot, scale, score
+from arena.base.arrays import Floats
+from arena.jit.kernels import argmax, copy, dot, scale, score
 
 TRIES = 50
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import ArenaError, Game
-from arena.arrays import Floats
-from arena.losses import margins
+from arena.base.arrays import Floats
+from arena.core.losses import margins
 
 
 class Separator(NamedTuple):

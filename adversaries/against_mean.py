@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena import Adversary, LinearGame, View
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 
 
 @dataclass(eq=False)

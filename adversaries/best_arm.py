@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from arena import ArmGame, CompiledAdversary, Range, compiled
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 
 
 @compiled

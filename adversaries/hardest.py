@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 
 from adversaries._parts import deal, labelled_rows
 from arena import CompiledAdversary, Game, Range, compiled
-from arena.arrays import Floats, Ints
-from arena.rows import Dense, Sparse, compiled_rows
+from arena.base.arrays import Floats, Ints
+from arena.games.multiclass.rows import Dense, Sparse, compiled_rows
 
 
 @compiled

@@ -5,9 +5,9 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from arena import ArenaError, CompiledAdversary, Game, Range, compiled
-from arena.arrays import Floats, Ints
-from arena.kernels import argmin
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats, Ints
+from arena.base.parameters import POSITIVE
+from arena.jit.kernels import argmin
 
 WIDEST = 0.25
 

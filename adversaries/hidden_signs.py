@@ -4,7 +4,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from arena import CompiledAdversary, LinearGame, Range, compiled
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 
 
 @compiled

@@ -7,8 +7,8 @@ from adversaries._attack import Attack
 from adversaries._separator import draw_separator
 from adversaries._solving import Program, solved
 from arena import Adversary, Game, Range, View
-from arena.arrays import Floats
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
 
 
 class Imitation(Program):

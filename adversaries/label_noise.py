@@ -6,8 +6,8 @@ import numpy as np
 
 from adversaries._parts import flip
 from arena import Adversary, CompiledAdversary, Game, Range, View, compiled
-from arena.arrays import Floats, dense_row
-from arena.registry import make
+from arena.base.arrays import Floats, dense_row
+from arena.plugins.registry import make
 
 
 @compiled

@@ -5,8 +5,8 @@ import numpy as np
 
 from adversaries._parts import random_direction
 from arena import CompiledAdversary, Game, compiled
-from arena.arrays import Floats
-from arena.kernels import argmin
+from arena.base.arrays import Floats
+from arena.jit.kernels import argmin
 
 
 @compiled

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import ArmGame, CompiledAdversary, compiled
-from arena.arrays import Floats
-from arena.kernels import argmax
+from arena.base.arrays import Floats
+from arena.jit.kernels import argmax
 
 
 @compiled

@@ -5,7 +5,7 @@ import numpy as np
 
 from adversaries._sampler import Sampler, sampler
 from arena import CompiledAdversary, Game, compiled
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 
 
 @compiled

@@ -5,7 +5,7 @@ import numpy as np
 from adversaries._attack import Attack
 from adversaries._separator import draw_separator
 from arena import Adversary, Game, View
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 
 
 @dataclass(eq=False)

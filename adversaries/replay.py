@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from adversaries._parts import deal, labelled_rows
 from arena import CompiledAdversary, Game, compiled
-from arena.arrays import Ints
+from arena.base.arrays import Ints
 
 
 @compiled

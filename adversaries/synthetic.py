@@ -6,7 +6,7 @@ import numpy as np
 
 from adversaries._parts import deal, flip, random_below
 from arena import ArenaError, CompiledAdversary, Game, Range, compiled
-from arena.arrays import Floats, Ints
+from arena.base.arrays import Floats, Ints
 
 CLASSES, TOPICAL, COMMON = 9, 120, 280
 FEWEST, MOST, CLEARED, ADDED = 20, 40, 5, 20

@@ -4,8 +4,8 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from arena import ArmGame, CompiledAdversary, Range, compiled
-from arena.arrays import Floats
-from arena.kernels import fill
+from arena.base.arrays import Floats
+from arena.jit.kernels import fill
 
 
 @compiled

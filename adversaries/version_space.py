@@ -5,8 +5,8 @@ import numpy as np
 
 from adversaries._solving import solved
 from arena import Adversary, ArenaError, Game, View
-from arena.arrays import Floats, Ints
-from arena.losses import margins
+from arena.base.arrays import Floats, Ints
+from arena.core.losses import margins
 
 SLACK = 1e-6  # by which the separator's norm may exceed the radius, as a share of it
 RECALLED = 32

@@ -12,7 +12,7 @@ from collections import Counter
 import joblib
 
 import arena
-from arena.registry import make
+from arena.plugins.registry import make
 from proofs_check.claims import theorems_for
 from proofs_check.stepwise.checking import check_proof
 from proofs_check.verification import battery, trial

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 import arena
-from arena.kernels import dot
+from arena.jit.kernels import dot
 
 
 def generators(seed):

@@ -9,8 +9,8 @@ import math
 from typing import NamedTuple
 
 from arena import compiled
-from arena.arrays import Floats
-from arena.kernels import add, copy, dot, fill, scale
+from arena.base.arrays import Floats
+from arena.jit.kernels import add, copy, dot, fill, scale
 from learners._curvature import times
 
 _TOLERANCE = 1e-13

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import ArenaError, compiled
-from arena.arrays import Floats
-from arena.errors import require_memory
-from arena.kernels import add, dot, fill, scale
+from arena.base.arrays import Floats
+from arena.base.errors import require_memory
+from arena.jit.kernels import add, dot, fill, scale
 
 
 def identities(factor: float, count: int, size: int, mend: str) -> Floats:

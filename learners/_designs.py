@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from arena import ArenaError, LinearGame, Points
-from arena.arrays import Floats, Ints
+from arena.base.arrays import Floats, Ints
 
 
 def finite_set(game: LinearGame) -> Points:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from arena import compiled
-from arena.arrays import Floats
-from arena.games.feedback import reveals
+from arena.base.arrays import Floats
+from arena.games.graphs.feedback import reveals
 
 
 def revealers(feedback: str, size: int) -> Any:

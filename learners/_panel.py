@@ -6,10 +6,10 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from arena import ArenaError, CompiledLearner, Experts, Game, compiled
-from arena.arrays import Floats, Ints, read_only
-from arena.experts import as_experts
-from arena.kernels import copy, greedy
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats, Ints, read_only
+from arena.base.parameters import POSITIVE
+from arena.games.multiclass.experts import as_experts
+from arena.jit.kernels import copy, greedy
 
 SLOTS = 2  # a round's x, and one that an adversary asked about or showed before
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from arena import Feedback, Game, Observation, compiled
-from arena.arrays import Floats
-from arena.kernels import add, dot, fill, scale, score
+from arena.base.arrays import Floats
+from arena.jit.kernels import add, dot, fill, scale, score
 
 
 @compiled

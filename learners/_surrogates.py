@@ -3,8 +3,8 @@
 import math
 
 from arena import compiled
-from arena.arrays import Floats
-from arena.kernels import argmax, score
+from arena.base.arrays import Floats
+from arena.jit.kernels import argmax, score
 from learners._parts import descend_log_loss, move, softmax
 
 HINGE, SMOOTH_HINGE, LOGISTIC = range(3)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import ArmGame, Observation, compiled
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 from learners._graph import chance_to_see, revealers
 from learners._parts import blend, softmax
 

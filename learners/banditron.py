@@ -4,8 +4,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from arena import CompiledLearner, Feedback, Game, Range, compiled
-from arena.arrays import Floats, Ints
-from arena.kernels import add, greedy
+from arena.base.arrays import Floats, Ints
+from arena.jit.kernels import add, greedy
 from learners._parts import importance, mix_with_uniform
 
 

@@ -4,8 +4,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from arena import Feedback, Game, Range, compiled
-from arena.arrays import Floats, Ints
-from arena.kernels import argmax
+from arena.base.arrays import Floats, Ints
+from arena.jit.kernels import argmax
 from learners._panel import ExpertLearner, Panel
 from learners._parts import explored, mix_with_uniform
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from arena import ArmGame, CompiledLearner, Range, observability
-from arena.parameters import POSITIVE
+from arena.base.parameters import POSITIVE
 from learners._graph import uniform_on
 from learners._weights import State, state_for
 

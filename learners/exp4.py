@@ -5,8 +5,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from arena import Feedback, Game, Range, compiled
-from arena.arrays import Floats
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
 from learners._panel import ExpertLearner, Panel
 from learners._parts import softmax
 

@@ -5,10 +5,10 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from arena import ArenaError, CompiledLearner, Feedback, Game, LogLoss, Range, compiled
-from arena.arrays import Floats
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
 from arena.jit.decorator import apart, inner
-from arena.kernels import add, copy, dot
-from arena.parameters import POSITIVE
+from arena.jit.kernels import add, copy, dot
 from learners._curvature import identities, outer, sherman_morrison, times
 from learners._parts import blend_with_uniform, explored, softmax
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 
 from arena import ArenaError, CompiledLearner, Feedback, Game, LogLoss, Range, SmoothHinge, compiled, observability
-from arena.arrays import Floats
-from arena.kernels import argmax, score
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
+from arena.jit.kernels import argmax, score
 from learners._graph import chance_to_see, revealers, uniform_on
 from learners._parts import blend, mix_with_uniform, softmax
 from learners._surrogates import LOGISTIC, SMOOTH_HINGE, descend

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 
 from arena import ArenaError, CompiledLearner, Feedback, Game, Hinge, LogLoss, Range, SmoothHinge, compiled
-from arena.arrays import Floats
-from arena.kernels import argmax, score
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
+from arena.jit.kernels import argmax, score
 from learners._parts import importance, mix_with_uniform, project, softmax
 from learners._surrogates import HINGE, LOGISTIC, SMOOTH_HINGE, descend
 

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 
 from arena import CompiledLearner, LinearGame, Observation, Range, compiled
-from arena.arrays import Floats
-from arena.kernels import copy, dot, scale
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
+from arena.jit.kernels import copy, dot, scale
 from learners._curvature import sherman_morrison, times
 from learners._designs import finite_set, g_optimal, spanner
 from learners._graph import uniform_on

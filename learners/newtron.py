@@ -5,10 +5,10 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from arena import CompiledLearner, Feedback, Game, LogLoss, Range, compiled
-from arena.arrays import Floats
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
 from arena.jit.decorator import apart
-from arena.kernels import add, dot, fill, scale
-from arena.parameters import POSITIVE
+from arena.jit.kernels import add, dot, fill, scale
 from learners._ball import Lanczos
 from learners._curvature import Curvature, add_square, diagonal_curvature, identities, outer
 from learners._parts import least_softmax, mixed_softmax, project

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 
 from arena import ArenaError, CompiledLearner, Feedback, Game, Hinge, LogLoss, compiled
-from arena.arrays import Floats
-from arena.kernels import argmax, greedy, score
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
+from arena.jit.kernels import argmax, greedy, score
 from learners._parts import descend_log_loss, move, project, softmax
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import CompiledLearner, Feedback, Game, compiled
-from arena.arrays import Floats
-from arena.kernels import greedy
+from arena.base.arrays import Floats
+from arena.jit.kernels import greedy
 from learners._parts import move
 
 

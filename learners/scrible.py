@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import numpy as np
 
 from arena import ArenaError, Learner, LinearGame, Observation
-from arena.arrays import Floats
-from arena.games.action_sets import ConvexSet
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
+from arena.games.linear.action_sets import ConvexSet
 
 
 @dataclass(eq=False)

@@ -5,9 +5,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from arena import CompiledLearner, Feedback, Game, Range, compiled
-from arena.arrays import Floats
-from arena.kernels import add, argmax, dot, fill, greedy, score
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
+from arena.jit.kernels import add, argmax, dot, fill, greedy, score
 from learners._curvature import Curvature, diagonal_curvature, full_curvature, outer
 from learners._parts import importance, mix_with_uniform
 

@@ -5,9 +5,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from arena import ArenaError, CompiledLearner, Feedback, Game, LogLoss, Range, compiled
-from arena.arrays import Floats
-from arena.kernels import add
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE
+from arena.jit.kernels import add
 from learners._parts import descend_log_loss, importance, least_softmax, mixed_softmax, project
 
 

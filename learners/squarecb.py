@@ -5,9 +5,9 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 
 from arena import ArenaError, CompiledLearner, Feedback, Game, compiled
-from arena.arrays import Floats, Ints
-from arena.kernels import add, argmax, dot, score
-from arena.parameters import POSITIVE
+from arena.base.arrays import Floats, Ints
+from arena.base.parameters import POSITIVE
+from arena.jit.kernels import add, argmax, dot, score
 from learners._curvature import identities, sherman_morrison, times
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from arena import ArenaError, Feedback, Game, Learner
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 
 _COUNTED = ("--cb", "--cb_explore")  # these take the number of classes
 _BY_ACTION = ("--cb_adf", "--cb_explore_adf")

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from arena import ArenaError, Experts, Learner, Theorem
-from arena.errors import unknown
-from arena.experts import as_experts
-from arena.parameters import parameters_of
-from arena.plugin_files import run_file
-from arena.registry import make
-from arena.specs import split_file
-from arena.theorem import installed_theorems, theorems_of
+from arena.base.errors import unknown
+from arena.base.parameters import parameters_of
+from arena.base.specs import split_file
+from arena.core.theorem import installed_theorems, theorems_of
+from arena.games.multiclass.experts import as_experts
+from arena.plugins.files import run_file
+from arena.plugins.registry import make
 
 _MOST_EXPERTS = 100
 NAMES = ("T", "K", "n", "N", "B", "X", "L", "C", "g", "delta")

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from arena import Feedback, Learner, Observation
-from arena.arrays import Floats
-from arena.games.feedback import reveals
+from arena.base.arrays import Floats
+from arena.games.graphs.feedback import reveals
 
 _Learner = TypeVar("_Learner", bound=Learner)
 

@@ -11,7 +11,7 @@ hypothesis.settings.load_profile("seeded")
 def _forget_plugin_folders(monkeypatch):
     """Loading a plugin file makes its neighbours importable, and one test's files must not meet another's."""
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr("arena.plugin_files._folders", [])
+    monkeypatch.setattr("arena.plugins.files._folders", [])
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import arena
-from arena.registry import make
+from arena.plugins.registry import make
 
 FOLDER = Path(__file__).with_name("playthroughs")
 GAMES = {"multiclass": arena.Game, "arms": arena.ArmGame, "linear": arena.LinearGame}

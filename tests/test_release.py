@@ -14,8 +14,8 @@ import adversaries
 import arena
 import learners
 import proofs_check
+from arena.base.sources import FOLDERS
 from arena.cli.main import _app
-from arena.sources import FOLDERS
 
 ROOT = Path(__file__).parents[1]
 PUBLIC = {

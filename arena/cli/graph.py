@@ -28,7 +28,7 @@ def graph(
 ) -> None:
     """Say what a feedback graph lets a learner observe, and the rate of regret that follows."""
     from arena import observability
-    from arena.games.feedback import size_of
+    from arena.games.graphs.feedback import size_of
 
     if plot:
         check_figure_file(plot)

@@ -11,8 +11,8 @@ from arena.cli.options import Json
 from arena.cli.output import console, to_json
 
 if TYPE_CHECKING:
-    from arena.parameters import Parameter
-    from arena.registry import Listing
+    from arena.base.parameters import Parameter
+    from arena.plugins.registry import Listing
 
 _NEEDS = {"learners": "feedback", "adversaries": "sight"}
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from arena.base.errors import ArenaError
 from arena.cli.graph import graph
 from arena.cli.listing import list_command
 from arena.cli.output import console
@@ -15,7 +16,6 @@ from arena.cli.plugins import check, new
 from arena.cli.reading import data
 from arena.cli.saving import with_default_plot
 from arena.cli.tournament import export, merge, report, run
-from arena.errors import ArenaError
 
 
 def _version(asked: bool) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import BadParameter, Option
 
-from arena.errors import ArenaError
+from arena.base.errors import ArenaError
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
 Classes = Annotated[int | None, Option(metavar="K", help="Default: 3, or the adversary's or the data's.")]

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from arena.base.errors import ArenaError
 from arena.cli.options import Classes, Dim, Json, Radius, Seed, whole_number
 from arena.cli.output import progress_bar
 from arena.cli.play_multiclass import ROUNDS, play_multiclass
 from arena.cli.play_vectors import play_vectors
 from arena.cli.reading import with_reading_options
 from arena.cli.saving import check_figure_file
-from arena.errors import ArenaError
 
 
 @with_reading_options
@@ -55,8 +55,8 @@ def play(
 ) -> None:
     """Play one game, and print the mistakes and regrets."""
     from arena import Learner
-    from arena.registry import find
-    from arena.specs import parse
+    from arena.base.specs import parse
+    from arena.plugins.registry import find
 
     if plot:
         check_figure_file(plot)

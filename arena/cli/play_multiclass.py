@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from arena.base.errors import ArenaError, unknown
 from arena.cli.output import console, print_tuning, progress_bar, table, to_json
 from arena.cli.reading import describe, print_description
 from arena.cli.saving import save_figure
-from arena.errors import ArenaError, unknown
 
 if TYPE_CHECKING:
     from arena import Adversary, Game, Result
@@ -18,7 +18,7 @@ _MOST_KEPT = 2**24  # numbers, for a regret that was not asked for by name
 
 def _seat(adversary: str | None, data: "Data | None", noise: float | None) -> "Adversary":
     from arena import Adversary
-    from arena.registry import make, takes_data
+    from arena.plugins.registry import make, takes_data
 
     if data is None:
         if adversary is None:
@@ -51,7 +51,7 @@ def _regret_is_costly(adversary: "Adversary", game: "Game") -> bool:
     import numpy as np
 
     from arena import Adversary
-    from arena.registry import make
+    from arena.plugins.registry import make
 
     if game.horizon * (game.dim + game.classes) <= _MOST_KEPT:
         return False
@@ -64,8 +64,8 @@ def _regret_is_costly(adversary: "Adversary", game: "Game") -> bool:
 
 
 def _regret(result: "Result", kind: str, loss: str | None, ball: str) -> dict[str, Any]:
-    from arena.losses import as_loss
-    from arena.result import certified_regret, default_tolerance
+    from arena.core.losses import as_loss
+    from arena.games.multiclass.result import certified_regret, default_tolerance
 
     used = as_loss(loss or (result.learner.convex_loss if kind == "convex" else "hinge"))
     bracket, against = certified_regret(result, kind, used, ball), "mistakes of the best linear classifier"
@@ -109,10 +109,10 @@ def play_multiclass(
     loss: str | None, ball: str,
 ) -> None:  # fmt: skip
     import arena
-    from arena.comparators.convex import BALLS
-    from arena.games.feedback import size_of
-    from arena.losses import as_loss
-    from arena.result import KINDS
+    from arena.core.losses import as_loss
+    from arena.games.graphs.feedback import size_of
+    from arena.games.multiclass.least_loss import BALLS
+    from arena.games.multiclass.result import KINDS
 
     if reading and data is None:
         raise ArenaError(f"--{next(iter(reading)).replace('_', '-')} says how to read a file. Give --data too.")

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from arena.base.errors import ArenaError
 from arena.cli.output import console, print_tuning, progress_bar, to_json
 from arena.cli.saving import save_figure
-from arena.errors import ArenaError
 
 _OPTIONS = {"arms": ("arms", "feedback"), "linear": ("actions",)}
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from arena.base.errors import ArenaError
 from arena.cli.output import console, to_json
-from arena.errors import ArenaError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -58,7 +58,7 @@ def folder_for(name: str, out: Path | None) -> Path:
 
 
 def save_figure(figure: "Figure", file: Path, as_json: bool) -> None:
-    from arena.figures import save
+    from arena.base.figures import save
 
     save(figure, file)
     console(stderr=as_json).print(f"Wrote {file}")
@@ -66,7 +66,7 @@ def save_figure(figure: "Figure", file: Path, as_json: bool) -> None:
 
 def save_findings(name: str, numbers: Any, figure: "Figure", folder: Path) -> str:
     """Returns what to tell the user."""
-    from arena.figures import save
+    from arena.base.figures import save
 
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{name}.json").write_text(to_json(numbers) + "\n", encoding="utf-8")

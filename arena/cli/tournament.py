@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
+from arena.base.errors import ArenaError
 from arena.cli.options import Json, Scheduler, Workers
 from arena.cli.output import console, progress_bar, to_json
-from arena.errors import ArenaError
 
 if TYPE_CHECKING:
     from arena import Tournament

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from arena.base.errors import ArenaError, unknown
 from arena.data.numbers import to_numbers
 from arena.data.raw import MISSING, Options, Raw, broken, look_alikes
-from arena.errors import ArenaError, unknown
 
 LABEL_NAMES = frozenset({"label", "labels", "class", "target"})
 _ID_NAME = re.compile(r"(?i:id|.*[ _.-]id|index|idx|row ?(id|names?)|unnamed: 0)|.*[a-z]I[dD]")

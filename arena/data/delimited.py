@@ -14,10 +14,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from arena.base.errors import ArenaError, require_memory
 from arena.data.columns import LABEL_NAMES, from_table
 from arena.data.numbers import decimal_mark, is_number
 from arena.data.raw import MISSING, Options, Raw, broken
-from arena.errors import ArenaError, require_memory
 
 _DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 Row = tuple[int, list[str]]

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from arena.data import raw
+from arena.base import unpacking
+from arena.base.errors import ArenaError
 from arena.data.raw import MOST_FEATURES, Options, Raw, broken, too_many_features
-from arena.errors import ArenaError
 
 
 def _numbered_lines(text: str) -> list[tuple[int, str]]:
@@ -106,8 +106,8 @@ def read_npz(content: bytes, options: Options) -> Raw:
         with zipfile.ZipFile(io.BytesIO(content)) as packed:
             if not all(name.endswith(".npy") for name in packed.namelist()):
                 raise ArenaError("it is a spreadsheet or a zip archive. Save it as CSV, or unpack it.")
-            if sum(member.file_size for member in packed.infolist()) > raw.MOST_BYTES:
-                raise ArenaError(f"it unpacks to more than {raw.MOST_BYTES / 2**30:g} GiB, which is the limit.")
+            if sum(member.file_size for member in packed.infolist()) > unpacking.MOST_BYTES:
+                raise ArenaError(f"it unpacks to more than {unpacking.MOST_BYTES / 2**30:g} GiB, which is the limit.")
         with np.load(io.BytesIO(content), allow_pickle=False) as archive:
             names = ("y", "Y", "labels", "target", "arr_1") if options.label is None else (str(options.label),)
             label = _pick(archive, names, "labels (see --label)")

@@ -6,8 +6,8 @@ from decimal import Decimal, InvalidOperation
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena.arrays import Ints
-from arena.errors import ArenaError
+from arena.base.arrays import Ints
+from arena.base.errors import ArenaError
 
 
 def _whole(label: str) -> int | None:

@@ -12,14 +12,16 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from arena.arrays import Ints
-from arena.data import scaling, unpacking
+from arena.base import unpacking
+from arena.base.arrays import Ints
+from arena.base.errors import ArenaError, unknown
+from arena.base.parameters import POSITIVE, check_number, parameters_of
+from arena.data import scaling
 from arena.data.formats import read_libsvm, read_npz, read_vw
+from arena.data.guessing import guess_format
 from arena.data.labels import numbered
 from arena.data.raw import MOST_CLASSES, MOST_FEATURES, Options, Raw, look_alikes, too_many_features
-from arena.errors import ArenaError, unknown
-from arena.game import Game
-from arena.parameters import POSITIVE, check_number, parameters_of
+from arena.games.multiclass.rules import Game
 
 _ONLY_FOR = {
     "delimiter": ["csv"],
@@ -58,9 +60,9 @@ class Data:
 
     def radius_warning(self, radius: float) -> str | None:
         """A warning if ten times the radius is sure to lower the best hinge loss by more than 0.1 a row."""
-        from arena.comparators.convex import least_loss
-        from arena.examples import Examples
-        from arena.losses import Hinge
+        from arena.core.losses import Hinge
+        from arena.games.multiclass.examples import Examples
+        from arena.games.multiclass.least_loss import least_loss
 
         examples, rows = Examples(self.X, self.y, len(self.label_names)).merged, len(self.y)
         radii = check_number("radius", radius, POSITIVE), 10 * radius
@@ -98,7 +100,7 @@ def _read(path: Path, options: Options) -> Raw:
     text, encoding = unpacking.decode(content, options.encoding)
     if all(line.lstrip()[:1] in ("", "#") for line in text.split("\n", 10_000)):
         raise ArenaError("it is empty.")
-    kind = options.format or unpacking.guess_format(text)
+    kind = options.format or guess_format(text)
     _check_options(options, kind)
     if kind == "csv":
         from arena.data.delimited import read_delimited as read

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from arena.errors import ArenaError
-from arena.parameters import Parametrised
+from arena.base.errors import ArenaError
+from arena.base.parameters import Parametrised
 
-MOST_BYTES = 2**31  # once unpacked
 MOST_FEATURES = 2**24
 MOST_CLASSES = 10_000
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null"})

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from arena.errors import require_memory
+from arena.base.errors import require_memory
 
 _SMALL = 2**22  # cells; a smaller matrix is held dense however sparse it is
 SCALES = {

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from arena.base.errors import ArenaError
 from arena.data.columns import LABEL_NAMES, find, from_table
 from arena.data.raw import Options, Raw, broken
-from arena.errors import ArenaError
 
 _MOST_CELLS = 2_000_000  # of a sparse file that is still read as a table
 

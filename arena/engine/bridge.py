@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena.arrays import Floats, Ints, as_floats, is_sparse, row_keys
+from arena.base.arrays import Floats, Ints, as_floats, is_sparse, row_keys
+from arena.base.errors import ArenaError
+from arena.core.players import Adversary, Feedback, Observation
+from arena.core.view import View
 from arena.engine.table import bad_label
-from arena.errors import ArenaError
-from arena.game import Game
+from arena.games.multiclass.rules import Game
 from arena.jit.decorator import compiled
 from arena.jit.intrinsics import call_python
-from arena.kernels import copy
-from arena.players import Adversary, Feedback, Observation
-from arena.view import View
+from arena.jit.kernels import copy
 
 
 @compiled

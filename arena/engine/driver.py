@@ -7,18 +7,18 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from arena.blame import blame
+from arena.base.blame import blame
+from arena.base.errors import ArenaError
+from arena.base.parameters import check_whole
+from arena.core.losses import Loss, as_loss
+from arena.core.players import Adversary, Learner
 from arena.engine.match import Match
 from arena.engine.seating import Seating
 from arena.engine.vector_match import VectorMatch
-from arena.errors import ArenaError
-from arena.game import Game
+from arena.games.multiclass.result import Result
+from arena.games.multiclass.rules import Game
 from arena.games.rules import AnyGame
-from arena.losses import Loss, as_loss
-from arena.parameters import check_whole
-from arena.players import Adversary, Learner
-from arena.registry import make
-from arena.result import Result
+from arena.plugins.registry import make
 
 Watcher = Callable[[Result], Mapping[str, float]]
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from arena.arrays import read_only
+from arena.base.arrays import read_only
+from arena.base.errors import require_memory
+from arena.core.view import Transcript
 from arena.engine.loop import Columns
-from arena.errors import require_memory
-from arena.view import Transcript
 
 
 def round_bytes(dim: int, choices: int) -> int:

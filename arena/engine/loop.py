@@ -3,12 +3,12 @@
 import math
 from typing import Any, NamedTuple
 
-from arena.arrays import Floats, Ints
+from arena.base.arrays import Floats, Ints
+from arena.core.players import Feedback
 from arena.engine.table import ADVERSARY, EXPECTED, LOW_BITS, MISTAKES, ROUND, TURN, Table, ask
 from arena.jit.decorator import compiled, entry, inner
 from arena.jit.intrinsics import check_signals
-from arena.kernels import copy, score
-from arena.players import Feedback
+from arena.jit.kernels import copy, score
 
 
 @compiled

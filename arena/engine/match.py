@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from arena.arrays import Floats, as_finite, as_rows
+from arena.base.arrays import Floats, as_finite, as_rows
+from arena.base.errors import ArenaError, require_memory
+from arena.core.losses import Loss
+from arena.core.players import Adversary, Feedback, Learner
 from arena.engine.bridge import AdversaryBridge, LearnerBridge
 from arena.engine.loop import play_rounds
 from arena.engine.seating import Seating
 from arena.engine.sources import Fixed, source_for
 from arena.engine.table import EXPECTED, MISTAKES, Table
-from arena.errors import ArenaError, require_memory
-from arena.examples import Examples
-from arena.game import Game
-from arena.losses import Loss
-from arena.players import Adversary, Feedback, Learner
-from arena.result import Result
+from arena.games.multiclass.examples import Examples
+from arena.games.multiclass.result import Result
+from arena.games.multiclass.rules import Game
 
 
 class Match(Seating):

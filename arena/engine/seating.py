@@ -11,18 +11,18 @@ import numpy as np
 from numba.core.errors import NumbaError
 from numpy.typing import ArrayLike
 
-from arena.arrays import Floats, as_finite, read_only
-from arena.blame import blame, innermost
+from arena.base.arrays import Floats, as_finite, read_only
+from arena.base.blame import blame, innermost
+from arena.base.errors import ArenaError, unknown
+from arena.base.parameters import check_whole
+from arena.core.players import Adversary, Learner
+from arena.core.view import SIGHTS, Transcript, View, sees
 from arena.engine.log import Log, round_bytes
 from arena.engine.loop import Oracle, Sight
 from arena.engine.table import ADVERSARY, EXPECTED, LEARNER, ROUND, TURN, Foul, Table, ask, explain
-from arena.errors import ArenaError, unknown
-from arena.games.feedback import reveals
+from arena.games.graphs.feedback import reveals
+from arena.games.multiclass.result import Result
 from arena.jit.decorator import entry
-from arena.parameters import check_whole
-from arena.players import Adversary, Learner
-from arena.result import Result
-from arena.view import SIGHTS, Transcript, View, sees
 
 _GAMES = {"multiclass": "an arena.Game", "arms": "an arena.ArmGame", "linear": "an arena.LinearGame"}
 

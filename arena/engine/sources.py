@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.arrays import Floats, Ints, dense_row, is_sparse
+from arena.base.arrays import Floats, Ints, dense_row, is_sparse
+from arena.base.errors import ArenaError, require_memory
 from arena.engine.table import Foul, Table, check_index, fit_into_ball, outside_ball
-from arena.errors import ArenaError, require_memory
-from arena.game import Game
+from arena.games.multiclass.rows import Dense, Sparse, compiled_rows
+from arena.games.multiclass.rules import Game
 from arena.jit.decorator import compiled, entry
-from arena.kernels import fill
-from arena.rows import Dense, Sparse, compiled_rows
+from arena.jit.kernels import fill
 
 
 @compiled

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.arrays import Floats, Ints, read_only
-from arena.errors import ArenaError
-from arena.games.feedback import reveals
+from arena.base.arrays import Floats, Ints, read_only
+from arena.base.errors import ArenaError
+from arena.games.graphs.feedback import reveals
 from arena.jit.decorator import compiled, inner
-from arena.kernels import dot, fill, scale
+from arena.jit.kernels import dot, fill, scale
 
 FORGIVEN = 1e-6  # round-off that is rescaled away
 EXACT = 1e-14  # round-off that is left alone, so that a replayed transcript stays the same to the last bit

@@ -3,13 +3,13 @@
 import math
 from typing import Any, NamedTuple
 
-from arena.arrays import Floats
+from arena.base.arrays import Floats
+from arena.core.players import Observation
 from arena.engine.loop import Columns, CompiledView, Sight, draw, tally, window
 from arena.engine.table import ADVERSARY, FORGIVEN, OFFENDER, ROUND, TURN, Foul, Table, ask
 from arena.jit.decorator import compiled, entry, inner
 from arena.jit.intrinsics import call_python, check_signals
-from arena.kernels import add, copy, dot, fill
-from arena.players import Observation
+from arena.jit.kernels import add, copy, dot, fill
 
 REALISED, MEAN, TOTAL = range(3)  # entries of Board.paid: this round's loss, its mean, and the losses so far
 

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from arena.arrays import Floats, as_finite, read_only
+from arena.base.arrays import Floats, as_finite, read_only
+from arena.base.errors import ArenaError
+from arena.core.players import Adversary, Learner
 from arena.engine.bridge import ObserverBridge, VectorBridge
 from arena.engine.seating import Seating
 from arena.engine.table import EXPECTED, FORGIVEN, OFFENDER, Foul, Table
 from arena.engine.vector_loop import MEAN, REALISED, TOTAL, Board, play_vector_rounds
-from arena.errors import ArenaError
-from arena.games.action_sets import SLACK, ConvexSet, Points
+from arena.games.linear.action_sets import SLACK, ConvexSet, Points
 from arena.games.result import VectorResult
 from arena.games.rules import ArmGame, LinearGame
-from arena.players import Adversary, Learner
 
 
 class VectorMatch(Seating):

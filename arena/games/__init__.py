@@ -1,1 +1,1 @@
-"""The games in which the adversary gives a vector of losses, and the feedback graphs that games share."""
+"""The built-in games, a folder each. The engine and the tools reach them only through `Rules`."""

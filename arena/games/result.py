@@ -8,10 +8,10 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena.arrays import Floats, as_finite
-from arena.comparators.bracket import Bracket
-from arena.errors import ArenaError, unknown
-from arena.result import Result
+from arena.base.arrays import Floats, as_finite
+from arena.base.errors import ArenaError, unknown
+from arena.core.bracket import Bracket
+from arena.games.multiclass.result import Result
 
 
 def best_action(game: Any, totals: Floats) -> Floats:

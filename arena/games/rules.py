@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from arena.game import Game
-from arena.games.action_sets import ActionSet, ConvexSet, Points
-from arena.games.feedback import as_feedback, size_of
-from arena.games.named_sets import as_action_set
-from arena.parameters import check_whole
-from arena.players import usual_feedback
+from arena.base.parameters import check_whole
+from arena.core.players import usual_feedback
+from arena.games.graphs.feedback import as_feedback, size_of
+from arena.games.linear.action_sets import ActionSet, ConvexSet, Points
+from arena.games.linear.named_sets import as_action_set
+from arena.games.multiclass.rules import Game
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def game_from(stored: Mapping[str, Any]) -> AnyGame:
 
 def default_game(player: Any, horizon: int, **given: Any) -> ArmGame | LinearGame:
     """The game of loss vectors that a player, or its spec, plays; what is not given is the smallest that it can use."""
-    from arena.registry import make, role_of
+    from arena.plugins.registry import make, role_of
 
     own = make(role_of(player), player)
     if own.plays == "linear":

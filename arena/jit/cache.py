@@ -22,7 +22,7 @@ import platformdirs
 from numba.core import caching, compiler, serialize, types
 from numba.core.runtime import rtsys
 
-from arena.sources import is_built_in, source_hash
+from arena.base.sources import is_built_in, source_hash
 
 _FOLDER = Path(os.environ.get("ARENA_CACHE_DIR") or platformdirs.user_cache_dir("regret-arena")) / source_hash()
 

@@ -18,10 +18,10 @@ import numpy as np
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import overload_method
 
-from arena.errors import ArenaError
+from arena.base.errors import ArenaError
+from arena.base.sources import is_built_in
 from arena.jit.cache import Cache
 from arena.jit.fragments import FragmentCompiler
-from arena.sources import is_built_in
 
 _Target = TypeVar("_Target", bound=Callable[..., Any])
 _PLAIN = {float, int, bool, type(None), np.random.Generator}

@@ -11,10 +11,10 @@ import time
 import traceback
 from typing import IO
 
-from arena.errors import ArenaError
+from arena.base.errors import ArenaError
+from arena.base.sources import edition
 from arena.jit.events import compiling
 from arena.runner.jobs import Failure, Parcel, receive, send
-from arena.sources import edition
 
 
 class _Watchdog:

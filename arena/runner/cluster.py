@@ -16,11 +16,11 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from typing import Any
 
-from arena.errors import ArenaError
+from arena.base.errors import ArenaError
+from arena.base.sources import edition
 from arena.runner.jobs import Failure, Job, Parcel
 from arena.runner.pool import Finished
 from arena.runner.worker import Worker
-from arena.sources import edition
 
 _CONNECT_SECONDS = 10
 _processes: dict[int, tuple[str, Worker]] = {}  # on a Dask worker: for each thread, a run and its process

@@ -26,11 +26,11 @@ import numba.cloudpickle
 import numba.extending
 import numpy as np
 
-from arena.errors import ArenaError
-from arena.parameters import pin_parameters
-from arena.players import Player
+from arena.base.errors import ArenaError
+from arena.base.parameters import pin_parameters
+from arena.base.sources import FOLDERS, LIBRARIES, is_built_in
+from arena.core.players import Player
 from arena.runner.jobs import Parcel
-from arena.sources import FOLDERS, LIBRARIES, is_built_in
 
 _INSTALLED = [*FOLDERS, *LIBRARIES, *map(Path, [*site.getsitepackages(), site.getusersitepackages()])]
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, type(...))

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Protocol
 
-from arena.errors import ArenaError
-from arena.parameters import check_whole
+from arena.base.errors import ArenaError
+from arena.base.parameters import check_whole
+from arena.base.sources import edition
 from arena.runner.jobs import Job
 from arena.runner.worker import Worker
-from arena.sources import edition
 
 Finished = list[tuple[int, Any]]
 """For each job that has just ended, its place among the jobs, and its value or `Failure`."""

@@ -15,7 +15,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from arena.errors import ArenaError
+from arena.base.errors import ArenaError
 from arena.runner.jobs import Failure, Job, Parcel, receive, send
 
 # One thread each: more would fight the other workers, and could change the last bits of a result.

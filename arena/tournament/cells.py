@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from arena.errors import ArenaError
+from arena.base.errors import ArenaError
 from arena.tournament.records import Matchup, Outcome, Outcomes, Plan
 
 

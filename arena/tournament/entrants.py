@@ -12,15 +12,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from arena.base.errors import ArenaError
+from arena.base.parameters import parameters_of
+from arena.base.specs import build, parse, split_file
+from arena.core.players import Adversary, Learner, Player
 from arena.data.loading import Data, load_data
-from arena.errors import ArenaError
-from arena.parameters import parameters_of
-from arena.players import Adversary, Learner, Player
-from arena.plugin_files import classes_in, run_file
-from arena.registry import find, make, name_of
+from arena.plugins.files import classes_in, run_file
+from arena.plugins.registry import find, make, name_of
 from arena.runner.jobs import Parcel
 from arena.runner.packing import pack
-from arena.specs import build, parse, split_file
 from arena.tournament.settings import DataSettings, Settings, at_key, listed
 
 

@@ -14,9 +14,9 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, Normalize
 
-from arena.errors import ArenaError, unknown
-from arena.figures import STYLES, as_text, dress, short_number
-from arena.rates import mean_band
+from arena.base.errors import ArenaError, unknown
+from arena.base.figures import STYLES, as_text, dress, short_number
+from arena.base.rates import mean_band
 from arena.tournament.summaries import Measure, comparable, longest, with_opponents
 
 if TYPE_CHECKING:

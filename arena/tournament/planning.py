@@ -7,15 +7,15 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from arena.base.errors import ArenaError
+from arena.base.sources import source_hash
+from arena.core.players import Learner
 from arena.engine.seating import check_pair
-from arena.errors import ArenaError
-from arena.game import Game
-from arena.games.feedback import size_of
-from arena.games.named_sets import as_action_set
+from arena.games.graphs.feedback import size_of
+from arena.games.linear.named_sets import as_action_set
+from arena.games.multiclass.rules import Game
 from arena.games.rules import AnyGame, ArmGame, LinearGame
-from arena.players import Learner
 from arena.runner.jobs import Failure, Job
-from arena.sources import source_hash
 from arena.tournament.entrants import Entrant, adversaries_of, learners_of
 from arena.tournament.playing import Rules, check_sight, play_game
 from arena.tournament.records import Matchup, Plan

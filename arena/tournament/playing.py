@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.blame import refusal
-from arena.comparators.bracket import Bracket
+from arena.base.blame import refusal
+from arena.base.errors import ArenaError
+from arena.base.sources import versions
+from arena.core.bracket import Bracket
+from arena.core.losses import Loss, as_loss
+from arena.core.players import Adversary, Learner
+from arena.core.theorem import theorems_of
+from arena.core.view import sees
 from arena.engine.driver import open_match
-from arena.errors import ArenaError
+from arena.games.multiclass.result import Result, certified_regret
 from arena.games.rules import AnyGame
-from arena.losses import Loss, as_loss
-from arena.players import Adversary, Learner
-from arena.result import Result, certified_regret
-from arena.sources import versions
-from arena.theorem import theorems_of
 from arena.tournament.records import Outcome
-from arena.view import sees
 
 CHECKPOINTS = 100
 

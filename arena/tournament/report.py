@@ -16,7 +16,7 @@ import jinja2
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.figures import save, short_number
+from arena.base.figures import save, short_number
 from arena.tournament import figures
 from arena.tournament.records import Matchup
 from arena.tournament.summaries import with_opponents
@@ -126,7 +126,7 @@ def write_report(found: Tournament, folder: Path) -> Path:
         warnings.filterwarnings("always", "Glyph")
         drawn = _drawn(found, gallery)
     pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("arena", "templates"), autoescape=True, undefined=jinja2.StrictUndefined,
+        loader=jinja2.PackageLoader("arena.tournament", ""), autoescape=True, undefined=jinja2.StrictUndefined,
         trim_blocks=True, lstrip_blocks=True,
     )  # fmt: skip
     pages.filters["number"] = lambda value: "" if math.isnan(value) else short_number(value)

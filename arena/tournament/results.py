@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from arena.errors import ArenaError, unknown
+from arena.base.errors import ArenaError, unknown
 from arena.tournament import summaries
 from arena.tournament.cells import Cell, Shard, cells_of
 from arena.tournament.records import Outcome, Outcomes, Plan

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arena.errors import ArenaError
+from arena.base.errors import ArenaError
 from arena.runner.jobs import Failure, Job
 from arena.runner.pool import Pool, open_pool
 from arena.tournament.cells import Cell, Shard, cells_of

@@ -13,10 +13,10 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from arena.base.errors import ArenaError, unknown
+from arena.base.parameters import POSITIVE, Range, check_number, check_whole, parameters_of
+from arena.core.losses import as_loss
 from arena.data.raw import Options
-from arena.errors import ArenaError, unknown
-from arena.losses import as_loss
-from arena.parameters import POSITIVE, Range, check_number, check_whole, parameters_of
 
 FIRST_PILOT_SEED = 2**32  # every seed of the user's is below this
 

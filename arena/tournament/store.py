@@ -13,7 +13,7 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.base.errors import ArenaError
 from arena.tournament.records import Outcome, Outcomes, Plan
 
 FILE = "results.sqlite"

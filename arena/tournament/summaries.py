@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arena.rates import fit_over_seeds, mean_band
+from arena.base.rates import fit_over_seeds, mean_band
 from arena.tournament.records import Matchup, Plan
 
 PAIR = ["learner", "adversary"]

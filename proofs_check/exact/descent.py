@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from arena import ArenaError
-from arena.arrays import Floats, as_finite
-from arena.parameters import POSITIVE, check_number
+from arena.base.arrays import Floats, as_finite
+from arena.base.parameters import POSITIVE, check_number
 
 LONGEST = 200
 

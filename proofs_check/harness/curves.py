@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from arena import Adversary, ArenaError
-from arena.arrays import Floats
-from arena.rates import REPLICATES, fit_exponent, interval
+from arena.base.arrays import Floats
+from arena.base.rates import REPLICATES, fit_exponent, interval
 from arena.runner.jobs import Failure, Job, Parcel
 from arena.runner.packing import pack
 from arena.runner.pool import Pool, run_in_order

@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 
 from adversaries import HiddenGap
 from arena import ArenaError, Learner
-from arena.errors import unknown
-from arena.parameters import POSITIVE, check_number, check_whole
-from arena.registry import make
+from arena.base.errors import unknown
+from arena.base.parameters import POSITIVE, check_number, check_whole
+from arena.base.sources import versions
+from arena.plugins.registry import make
 from arena.runner.pool import open_pool
-from arena.sources import versions
 from proofs_check.harness import bounds
 from proofs_check.harness.curves import Bench, Meter, notes_on, trial_at
 from proofs_check.harness.plan import FULL, QUICK, estimate, shrink, time_games

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.figures import STYLES, as_text, dress
+from arena.base.figures import STYLES, as_text, dress
 from proofs_check.harness import bounds
 from proofs_check.harness.results import Curve, Part, Separation
 from proofs_check.harness.setups import CLASSES, CONTEXTS, experts

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena import ArenaError
-from arena.parameters import check_whole
+from arena.base.parameters import check_whole
 from proofs_check.harness.setups import CONTEXTS, UNTUNED, Contender, Setup
 
 SHORTEST = 8 * CONTEXTS  # the floor holds from here

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from adversaries import TwoCoins
-from arena.parameters import check_whole
+from arena.base.parameters import check_whole
+from arena.base.sources import versions
 from arena.runner.pool import open_pool
-from arena.sources import versions
 from proofs_check.harness import bounds
 from proofs_check.harness.curves import Bench, Meter, notes_on, trial_at
 from proofs_check.harness.plan import QUICK, Plan, time_games

@@ -6,7 +6,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from arena.rates import Fit, interval
+from arena.base.rates import Fit, interval
 
 FORMAT_VERSION = 1
 MARGIN = 0.07  # two √T curves can have intervals that do not overlap, so a difference must be more than this

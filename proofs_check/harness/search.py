@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena import Range
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 
 Cell = tuple[float, float]  # (tuning, instance)
 Measure = Callable[[Sequence[Cell]], Sequence[Floats | None]]

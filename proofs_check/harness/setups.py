@@ -15,12 +15,12 @@ import arena
 from adversaries import HiddenGap
 from adversaries.hidden_gap import WIDEST, resolution
 from arena import ArenaError, ArmGame, Experts, Game, Learner, LinearGame, Range
-from arena.arrays import Floats
+from arena.base.arrays import Floats
+from arena.base.errors import unknown
+from arena.base.parameters import declared_range, parameters_of
 from arena.engine.driver import open_match
-from arena.errors import unknown
 from arena.games.rules import AnyGame
-from arena.parameters import declared_range, parameters_of
-from arena.registry import make, name_of
+from arena.plugins.registry import make, name_of
 from proofs_check.harness.search import Axis
 
 CLASSES, CONTEXTS, RADIUS = 3, 2, 2.0

@@ -8,10 +8,10 @@ import networkx as nx
 import numpy as np
 
 from arena import ArenaError, ArmGame, Game, Learner, LinearGame, Theorem
-from arena.blame import blame
+from arena.base.blame import blame
+from arena.base.parameters import check_whole
 from arena.games.rules import AnyGame
-from arena.parameters import check_whole
-from arena.registry import make
+from arena.plugins.registry import make
 from proofs_check.claims import seated, theorems_for
 from proofs_check.stepwise.lemma import Lemma
 from proofs_check.stepwise.results import Counterexample, Proof, Step

@@ -6,7 +6,7 @@ import networkx as nx
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.figures import as_text
+from arena.base.figures import as_text
 from proofs_check.stepwise.printing import slack_of
 from proofs_check.stepwise.results import Proof
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.blame import blame
-from arena.errors import ArenaError, unknown
+from arena.base.blame import blame
+from arena.base.errors import ArenaError, unknown
 
 TOLERANCE = 1e-7  # of the larger side, or of 1
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Learner, Theorem
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 from proofs_check.outcomes import context, outcomes, updated
 
 

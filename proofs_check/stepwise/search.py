@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena import Feedback, Game, Learner
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 from arena.engine.driver import open_match
 from proofs_check.stepwise.lemma import Lemma, Sides
 from proofs_check.stepwise.rounds import Case, Move, Path, Round, Scene

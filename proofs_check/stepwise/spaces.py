@@ -9,7 +9,7 @@ import numpy as np
 
 from adversaries import BaitAndSwitch, BestArm, HiddenSigns, TwoFront
 from arena import Adversary
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 from arena.engine.table import FORGIVEN
 from arena.games.result import best_action
 from proofs_check.stepwise.rounds import Case, Move, Scene

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from arena.base.errors import ArenaError
 from arena.cli.options import Json, Radius, Seed, number_list
 from arena.cli.output import console, progress_bar, to_json
 from arena.cli.saving import Out, folder_for, save_findings
-from arena.errors import ArenaError
 
 
 def obstacle(

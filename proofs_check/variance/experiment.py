@@ -10,10 +10,10 @@ import numpy as np
 
 import arena
 from arena import ArenaError, Game, Learner, Result
-from arena.arrays import Floats
-from arena.parameters import POSITIVE, check_number, check_whole
-from arena.rates import fit_exponent, interval, resampled_means
-from arena.sources import versions
+from arena.base.arrays import Floats
+from arena.base.parameters import POSITIVE, check_number, check_whole
+from arena.base.rates import fit_exponent, interval, resampled_means
+from arena.base.sources import versions
 from learners import SOBA, Banditron, Gaptron, Softmax
 from learners._parts import least_softmax
 from proofs_check.variance import probes

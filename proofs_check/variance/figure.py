@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.figures import STYLES, dress
+from arena.base.figures import STYLES, dress
 from proofs_check.variance.results import Obstacle, Series
 
 _HELD = {

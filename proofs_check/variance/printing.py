@@ -2,8 +2,8 @@
 
 from rich.console import Console
 
+from arena.base.figures import short_number
 from arena.cli.output import table
-from arena.figures import short_number
 from proofs_check.variance.results import Obstacle, Series
 
 _HOLDS = {

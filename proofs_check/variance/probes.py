@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from arena import Game, Hinge, LogLoss
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 from learners._parts import least_softmax
 from proofs_check.outcomes import outcomes
 

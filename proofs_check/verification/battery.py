@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 
 from arena import Adversary, ArenaError, Learner, Theorem
+from arena.base.parameters import Parameter, parameters_of
+from arena.base.specs import parse
 from arena.games.rules import AnyGame, game_from
-from arena.parameters import Parameter, parameters_of
-from arena.registry import find, make, name_of, takes_data
-from arena.specs import parse
+from arena.plugins.registry import find, make, name_of, takes_data
 
 BASE = {"classes": 3, "dim": 2, "radius": 2.0, "x_norm": 1.0}
 _SHAPES: tuple[dict[str, Any], ...] = (

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from arena import Adversary, ArenaError, Learner, Theorem
-from arena.experts import as_experts
-from arena.parameters import POSITIVE, check_number, check_whole, parameters_of
-from arena.registry import make
+from arena.base.parameters import POSITIVE, check_number, check_whole, parameters_of
+from arena.games.multiclass.experts import as_experts
+from arena.plugins.registry import make
 from arena.runner.jobs import Failure, Job
 from arena.runner.packing import pack
 from arena.runner.pool import Pool, open_pool

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import optimize, special
 
 from arena import Theorem
-from arena.arrays import Floats
+from arena.base.arrays import Floats
 from proofs_check.verification.measuring import DELTA, Sample
 
 

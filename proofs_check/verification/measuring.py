@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Adversary, ArenaError, Experts, Game, Learner, Result, Theorem
-from arena.arrays import Floats, as_finite, is_sparse
-from arena.blame import refusal
-from arena.comparators.convex import least_loss
-from arena.comparators.zero_one import fewest_mistakes
+from arena.base.arrays import Floats, as_finite, is_sparse
+from arena.base.blame import refusal
 from arena.engine.driver import open_match
-from arena.examples import Counts, Examples
+from arena.games.multiclass.examples import Counts, Examples
+from arena.games.multiclass.fewest_mistakes import fewest_mistakes
+from arena.games.multiclass.least_loss import least_loss
 from arena.games.result import VectorResult, best_action
 from arena.jit.events import compiling
 from proofs_check.claims import seated, small_class

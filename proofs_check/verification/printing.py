@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
+from arena.base.figures import short_number
 from arena.cli.output import table
-from arena.figures import short_number
 from proofs_check.stepwise.printing import print_proof, sizes_of
 from proofs_check.verification.results import Finding, Verification
 

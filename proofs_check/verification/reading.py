@@ -1,9 +1,9 @@
 """A user's claim as a theorem, and any theorem in words."""
 
 from arena import ArenaError, Learner, Theorem
-from arena.formulas import Formula
-from arena.losses import as_loss
-from arena.players import usual_feedback
+from arena.base.formulas import Formula
+from arena.core.losses import as_loss
+from arena.core.players import usual_feedback
 from proofs_check.verification.measuring import DELTA
 
 _CHARGED = {

@@ -12,12 +12,12 @@ import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from arena import Adversary, ArenaError, Learner, Theorem
-from arena.arrays import as_finite
+from arena.base.arrays import as_finite
+from arena.base.parameters import parameters_of
+from arena.base.specs import parse
+from arena.core.theorem import installed_theorems
 from arena.games.rules import AnyGame, game_from
-from arena.parameters import parameters_of
-from arena.registry import make, registered_name
-from arena.specs import parse
-from arena.theorem import installed_theorems
+from arena.plugins.registry import make, registered_name
 from proofs_check.claims import find_theorem, seated
 from proofs_check.stepwise.checking import in_order
 from proofs_check.stepwise.results import Step, plain

@@ -70,7 +70,7 @@ def test_label_noise_passes_on_sight_memory_and_rows():
 
 
 def test_a_spec_may_hold_a_spec():
-    from arena.registry import make
+    from arena.plugins.registry import make
 
     noise = make(arena.Adversary, "label_noise:adversary=(inferred:window=7,pairs=2),rate=0.2")
     assert (noise.inner.window, noise.inner.pairs, noise.rate, noise.sight) == (7, 2, 0.2, "past")

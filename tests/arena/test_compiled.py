@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
-from arena import kernels
-from arena.sources import FOLDERS
+from arena.base.sources import FOLDERS
+from arena.jit import kernels
 
 GAME = arena.Game(3, 2, 50)
 
@@ -74,7 +74,7 @@ def test_the_dot_product_at_every_length(length, seed):
 
 ASK = """
 import numpy as np, arena, learners
-from arena import kernels
+from arena.jit import kernels
 learner = learners.Perceptron()
 learner.start(arena.Game(3, 2, 5), None)
 print(learner.policy(np.ones(2)).argmax(), "compiled" if kernels.greedy.signatures else "cached")
@@ -118,7 +118,7 @@ def run_copy(tmp_path):
 
 def test_an_edit_to_a_helper_in_another_file_is_not_answered_from_the_cache(run_copy, tmp_path):
     assert [run_copy(ASK), run_copy(ASK)] == ["0 compiled", "0 cached"]
-    helper = tmp_path / "arena" / "kernels.py"
+    helper = tmp_path / "arena" / "jit" / "kernels.py"
     helper.write_text(helper.read_text("utf-8").replace("if value > top:", "if value >= top:"), "utf-8")
     assert run_copy(ASK) == "2 compiled"
 
@@ -136,7 +136,7 @@ def test_a_damaged_or_unwritable_cache_costs_only_a_compile(run_copy, tmp_path):
     for file in (tmp_path / "cache").glob("*/*"):
         file.write_bytes(file.read_bytes()[:100])
     assert run_copy(ASK) == "0 compiled"
-    assert run_copy(ASK, cache=tmp_path / "arena" / "game.py" / "no folder") == "0 compiled"
+    assert run_copy(ASK, cache=tmp_path / "arena" / "__init__.py" / "no folder") == "0 compiled"
 
 
 @pytest.mark.parametrize(("name", "learnt"), [("banditron", "weights"), ("folklore", "gradients")])

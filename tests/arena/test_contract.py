@@ -12,7 +12,7 @@ import pytest
 from helpers import Random, Uniform
 
 import arena
-from arena import contract
+from arena.conformance import players as contract
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -13,7 +13,7 @@ from sklearn.datasets import load_digits
 
 import adversaries
 import arena
-from arena.data import raw, weka
+from arena.data import weka
 
 RNG = np.random.default_rng(0)
 X = (RNG.uniform(1, 9, size=(12, 3)) * (RNG.random((12, 3)) < 0.8)).round(1)
@@ -215,7 +215,7 @@ def test_a_huge_index_allocates_nothing(load, index):
     "content", [CSV * 9, gzip.compress(bytes(10**4)), bz2.compress(bytes(10**4)), npz(X=np.zeros(999))], ids=type
 )
 def test_a_file_beyond_the_size_limit_is_refused(load, monkeypatch, content):
-    monkeypatch.setattr(raw, "MOST_BYTES", 1000)
+    monkeypatch.setattr("arena.base.unpacking.MOST_BYTES", 1000)
     with pytest.raises(arena.ArenaError, match="which is the limit"):
         load(content)
 

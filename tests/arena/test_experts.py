@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import arena
-from arena import grid
+from arena.games.multiclass import grid
 
 
 @pytest.mark.parametrize(("dim", "square"), [(1, 10), (2, 25), (4, 0), (4, 6), (6, 4)])

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.formulas import Formula
+from arena.base.formulas import Formula
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
-from arena.games import observability
+from arena.games.graphs import observability
 from proofs_check.outcomes import heard
 
 

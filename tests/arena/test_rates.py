@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from helpers import Z
 
-from arena.rates import fit_exponent, fit_over_seeds
+from arena.base.rates import fit_exponent, fit_over_seeds
 
 HORIZONS = [100, 400, 6400]
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import adversaries
 import arena
-from arena.comparators import convex
-from arena.losses import MixedHinge
+from arena.core.losses import MixedHinge
+from arena.games.multiclass import least_loss as convex
 
 LOSSES = [arena.Hinge(), MixedHinge(0.5), arena.SmoothHinge(), arena.LogLoss(), arena.LogLoss(alpha=4, base=2)]
 

@@ -9,8 +9,8 @@ from helpers import Random, Uniform
 
 import arena
 import learners
-from arena import registry
-from arena.registry import make
+from arena.plugins import registry
+from arena.plugins.registry import make
 
 GAME = arena.Game(3, 2, 10)
 PLUGIN = """

@@ -11,7 +11,7 @@ from helpers import Z
 
 import arena
 import learners
-from arena.games.named_sets import as_action_set
+from arena.games.linear.named_sets import as_action_set
 
 
 class Gives(arena.Adversary):

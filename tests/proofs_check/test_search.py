@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from arena import Range
-from arena.rates import interval
+from arena.base.rates import interval
 from proofs_check.harness.search import Axis, search
 
 RATE, GAP = Axis("rate", Range(0, 1, open_low=True)), Axis("gap", Range(0, 0.25, open_low=True))

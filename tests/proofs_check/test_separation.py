@@ -11,7 +11,7 @@ from helpers import Says
 
 import arena
 import proofs_check
-from arena.rates import Fit
+from arena.base.rates import Fit
 from proofs_check.harness import plan, setups
 from proofs_check.harness.results import BoundCheck, Curve, Part, Trial
 

@@ -12,7 +12,7 @@ from helpers import Uniform, Z
 import arena
 import learners
 import proofs_check
-from arena.theorem import installed_theorems
+from arena.core.theorem import installed_theorems
 from proofs_check.verification import battery, judging, trial
 from proofs_check.verification.measuring import Bench, Comparator, Sample
 

@@ -1,0 +1,79 @@
+"""Names for array types, and conversions that refuse what they cannot convert."""
+
+import itertools
+import sys
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.base.errors import ArenaError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def read_only(array: _Array) -> _Array:
+    """The same memory, through which nothing can be written."""
+    view = array.view()
+    view.setflags(write=False)
+    return view
+
+
+def as_floats(value: object, what: str, shape: tuple[int, ...] | None = None) -> Floats:
+    """`value` as a C-ordered float64 array. It is copied only if it has to be."""
+    try:
+        array = np.asarray(value)
+        if value is None or array.dtype.kind not in "biufO":
+            raise TypeError
+        floats = np.asarray(array, dtype=np.float64, order="C")
+    except (TypeError, ValueError):
+        raise ArenaError(f"{what} must be an array of real numbers, not {value!r:.80}.") from None
+    if shape is not None and floats.shape != shape:
+        raise ArenaError(f"{what} must have shape {shape}, not {floats.shape}.")
+    return floats
+
+
+def as_finite(value: object, what: str, shape: tuple[int, ...] | None = None) -> Floats:
+    """As `as_floats`, and free of NaN and infinity."""
+    floats = as_floats(value, what, shape)
+    finite = np.isfinite(floats)
+    if not finite.all():
+        index = np.argwhere(~finite)[0].tolist()
+        raise ArenaError(f"{what} must be finite, but entry {index} is {floats[tuple(index)]}.")
+    return floats
+
+
+def is_sparse(value: object) -> bool:
+    sparse = sys.modules.get("scipy.sparse")  # if it was never imported, nothing can be sparse
+    return bool(sparse and sparse.issparse(value))
+
+
+def as_rows(value: Any, what: str) -> Any:
+    """A fresh, finite matrix with an example in each row: dense, or if it was sparse, canonical CSR."""
+    if is_sparse(value):
+        from scipy.sparse import csr_array
+
+        rows = csr_array(value, dtype=np.float64, copy=True)
+        rows.check_format()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+        as_finite(rows.data, f"The stored entries of {what}")
+    else:
+        rows = as_finite(value, what).copy()
+    if rows.ndim != 2 or not rows.shape[0]:
+        raise ArenaError(f"{what} must hold one example a row, but its shape is {rows.shape}.")
+    return rows
+
+
+def dense_row(rows: Any, index: int) -> Floats:
+    return np.array(rows[[index]].toarray()[0] if is_sparse(rows) else rows[index], dtype=np.float64)
+
+
+def row_keys(rows: Any) -> list[bytes]:
+    """For each row, bytes that are equal just when the rows are."""
+    if not is_sparse(rows):
+        return [(row + 0.0).tobytes() for row in rows]  # adding 0 turns −0 into 0
+    columns, spans = rows.indices.astype(np.int64), itertools.pairwise(rows.indptr)
+    return [columns[start:end].tobytes() + rows.data[start:end].tobytes() for start, end in spans]

@@ -1,0 +1,42 @@
+"""Which code is the product's own, and a hash of all of it."""
+
+import functools
+import hashlib
+import importlib.metadata
+import sys
+import sysconfig
+from pathlib import Path
+
+PACKAGES = ("arena", "learners", "adversaries", "proofs_check")
+FOLDERS = [Path(__file__).parents[2] / package for package in PACKAGES]
+LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+
+
+@functools.cache
+def is_built_in(module: str) -> bool:
+    """Whether a loaded module is ours. A user's own learners.py has the name, but not the place."""
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return file is not None and any(Path(file).is_relative_to(folder) for folder in FOLDERS)
+
+
+@functools.cache
+def source_hash() -> str:
+    digest = hashlib.sha256()
+    for folder in FOLDERS:
+        for file in sorted(folder.rglob("*.py")):
+            digest.update(file.relative_to(folder.parent).as_posix().encode() + b"\0" + file.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def edition() -> str:
+    """What a worker must share with the process that hands out its jobs."""
+    return f"{source_hash()} {sys.implementation.cache_tag}"
+
+
+_version = functools.cache(importlib.metadata.version)
+
+
+def versions() -> dict[str, str]:
+    """Of the packages that a game's numbers depend on."""
+    used = [name for name in ("cvxpy", "vowpalwabbit") if name in sys.modules]
+    return {name: _version(name) for name in ("regret-arena", "numpy", "numba", "scipy", *used)}

@@ -1,1 +1,0 @@
-"""The least loss in hindsight, as a certified bracket."""

@@ -1,0 +1,1 @@
+"""`arena check`: whether a plugin keeps its contract."""

@@ -1,0 +1,143 @@
+"""The contracts that learners and adversaries keep."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arena.base.arrays import Floats
+from arena.base.errors import ArenaError
+from arena.base.parameters import Parametrised, declared_range
+from arena.core.losses import Hinge, Loss
+from arena.core.view import View
+
+
+class Feedback(NamedTuple):
+    """What the learner hears. Under bandit feedback `label` is None, or −1 in compiled code.
+
+    Under a feedback graph it is the label if the action reveals that. If the learner cannot tell whether it was right,
+    `loss` is NaN and `correct` is None, or False in compiled code.
+    """
+
+    action: int
+    correct: Any
+    loss: float
+    probabilities: Floats
+    label: Any = None
+
+
+class Observation(NamedTuple):
+    """What the learner hears in a game of loss vectors. `losses` has each arm's; a loss that is not revealed is NaN."""
+
+    action: int
+    loss: float
+    probabilities: Floats
+    losses: Floats
+
+
+class Player(Parametrised):
+    """What learners and adversaries have in common."""
+
+    plays: str = "multiclass"
+    """Its kind of game: "multiclass", "arms" or "linear"."""
+
+    action_sets: tuple[str, ...] = ("corners:dim=2", "corners:dim=4")
+    """In a linear game, specs of small sets that it can play on, for commands to use unless they are given one."""
+
+    tuning: Mapping[str, float] = MappingProxyType({})
+    """The values that `tune` settled on for this game."""
+
+    clipped: Mapping[str, float] = MappingProxyType({})
+    """The values that a theorem asked for and a parameter's range did not allow. Its bound may then be void."""
+
+    def start(self, game: Any, rng: np.random.Generator) -> None:
+        """Get ready for a new game. All randomness must come from `rng`."""
+
+    def _runs_compiled(self) -> bool:
+        """Whether the engine may inline `state`, and bypass the Python methods."""
+        return False
+
+    def tune(self, name: str, default: float, most: float = math.inf) -> float:
+        """For `start`: the parameter as given, or if it is None the default, capped at `most` and its range's top.
+
+        The parameter itself stays None, so that the player is tuned afresh for its next game.
+        """
+        value = getattr(self, name)
+        self.clipped = {key: asked for key, asked in self.clipped.items() if key != name}
+        if value is None:
+            value = min(default, most, declared_range(type(self), name).high)
+            if value < default:
+                self.clipped = {**self.clipped, name: default}
+        self.tuning = {**self.tuning, name: float(value)}
+        return float(value)
+
+
+class Learner(Player):
+    """Gives a distribution over the classes for each example, and learns from the feedback."""
+
+    feedback: str = "bandit"
+    """The least feedback that it needs: "graph" for any graph, "bandit" or "full"."""
+
+    flips_coins: bool = False
+    """Whether `start` or `update` draws from `rng`. `policy` never may."""
+
+    weights: Floats | None = None
+    """Its K×n matrix, if it has one."""
+
+    points: Floats | None = None
+    """In a linear game on a convex set, the m×d points that its distribution is now over."""
+
+    convex_loss: Loss = Hinge()
+    """The loss that its "convex" regret is measured in, unless another is asked for."""
+
+    def policy(self, x: Floats) -> ArrayLike:
+        """The distribution for `x`; entry k is class k. This must change nothing."""
+        raise ArenaError(f"{type(self).__name__} must define policy(self, x).")
+
+    def update(self, x: Floats, feedback: Any) -> None:
+        """Learn from the round just played."""
+
+    def snapshot(self) -> Any:
+        """The whole state, coins included, for `restore`."""
+        return copy.deepcopy(vars(self), {id(self): self})
+
+    def restore(self, snapshot: Any) -> None:
+        """Go back to a snapshot, which stays usable."""
+        self.__dict__ = copy.deepcopy(snapshot, {id(self): self})
+
+
+class Adversary(Player):
+    """Chooses each round's example and label."""
+
+    sight: str = "past"
+    """What its view holds: "none", "past", "policy" or "weights"."""
+
+    memory: int | None = None
+    """How many past rounds its view holds. None is all of them."""
+
+    rows: Any = None
+    """The only x that it shows, if there is such a set: m×n, dense or sparse. The engine then keeps just counts."""
+
+    shape: tuple[int, int] | None = None
+    """The (classes, dim) that it is made for, if any. Commands then take these as their defaults."""
+
+    comparator: Floats | None = None
+    """A K×n matrix that it fixed before play, if it offers one."""
+
+    def choose(self, view: View) -> Any:
+        """This round's (x, y). One that has `rows` may give a row's index for x. Or else its loss vector."""
+        raise ArenaError(f"{type(self).__name__} must define choose(self, view).")
+
+    def _fixed_rows(self) -> Any:
+        return self.rows
+
+
+def usual_feedback(player: Player) -> str:
+    """Of a game that is made for this player."""
+    return "full" if isinstance(player, Learner) and player.feedback == "full" else "bandit"

@@ -1,0 +1,120 @@
+"""A regret bound, as data."""
+
+from __future__ import annotations
+
+import functools
+import importlib.metadata
+import numbers
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from arena.base.arrays import Floats, Ints
+from arena.base.errors import ArenaError, unknown
+from arena.base.formulas import Formula
+from arena.base.parameters import parameters_of
+from arena.core.losses import FunctionLoss, Loss, as_loss
+from arena.core.players import Learner
+from arena.games.multiclass.result import KINDS
+from arena.games.rules import AnyGame
+from arena.plugins.registry import registered_name
+
+_CHOICES = {
+    "regret": (*KINDS, "log_loss", "external"),
+    "holds": ("path", "expectation", "high_probability"),
+    "ball": ("frobenius", "rows"),
+    "adversary": ("adaptive", "oblivious", "realisable"),
+}
+_formula = functools.lru_cache(maxsize=1024)(Formula)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Theorem:
+    """The `regret` to any comparator in the `ball`, in that `loss`, is at most `bound`.
+
+    It `holds` on every "path", in "expectation" for a comparator fixed before play, or with "high_probability"
+    1 − delta. The "log_loss" regret charges the learner Σ −ln p_t(y_t). A `loss` is a spec, "own" for the learner's
+    `convex_loss`, or a convex function of an m×K array of scores and m labels.
+
+    Formulas may use T, K, n, B (the radius), X (the greatest norm), L (the comparator's loss), N (the number of
+    experts), g (the comparator's strong margin), delta, the learner's numeric parameters as tuned, and the names that
+    `where` defines. A C that it does not define is a free constant. In a game of loss vectors the regret is
+    "external", and the names are T and K on arms; or T, d, and N or theta in a linear game.
+
+    It speaks only of games with that `feedback` and kind of `adversary`, of a learner with those `parameters`, and
+    where each condition that it `assumes` is true. `lemmas` are the steps of its proof. `learner` is a registered
+    name, and matters only to an installed theorem.
+    """
+
+    name: str
+    regret: str
+    bound: str
+    holds: Literal["path", "expectation", "high_probability"] = "expectation"
+    loss: Loss | str | Callable[[Floats, Ints], Floats] = "hinge"
+    ball: Literal["frobenius", "rows"] = "frobenius"
+    feedback: str = "bandit"
+    adversary: Literal["adaptive", "oblivious", "realisable"] = "adaptive"
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    assumes: Sequence[str] = ()
+    where: Mapping[str, str] = field(default_factory=dict)
+    lemmas: Sequence[Any] = field(default=(), repr=False)
+    learner: str = ""
+
+    def __post_init__(self) -> None:
+        for name, known in _CHOICES.items():
+            if getattr(self, name) not in known:
+                raise unknown(f"{name} of a theorem", getattr(self, name), known)
+        if isinstance(self.assumes, str):
+            raise ArenaError(f"assumes is a list of conditions, such as [{self.assumes!r}].")
+        self.names()
+
+    def names(self) -> set[str]:
+        """Those that its formulas use and do not define."""
+        formulas = [*map(_formula, (self.bound, *self.where.values())), *(_formula(t, True) for t in self.assumes)]
+        return set().union(*(each.names for each in formulas)) - self.where.keys()
+
+    def values(self, learner: Learner, game: AnyGame) -> dict[str, float]:
+        """What is known before play, for a learner that has been started in this game."""
+        given = {name: getattr(learner, name, None) for name in parameters_of(type(learner))}
+        values = {name: float(value) for name, value in given.items() if isinstance(value, numbers.Real)}
+        return {**values, **learner.tuning, **game.symbols}
+
+    def defined(self, values: Mapping[str, float]) -> dict[str, float]:
+        """The values, and each name of `where` that follows from them."""
+        values = dict(values)
+        for name, text in self.where.items():
+            if _formula(text).names <= values.keys():
+                values[name] = _formula(text)(values)
+        return values
+
+    def value(self, values: Mapping[str, float]) -> float:
+        return _formula(self.bound)(self.defined(values))
+
+    def loss_of(self, learner: Learner, game: AnyGame) -> Loss:
+        """A spec may take a defined name in braces, as in "mixed_hinge:eta={h}"."""
+        if not isinstance(self.loss, str):
+            return self.loss if isinstance(self.loss, Loss) else FunctionLoss(self.loss)
+        if self.loss == "own":
+            return as_loss(learner.convex_loss)
+        return as_loss(self.loss.format_map(self.defined(self.values(learner, game))))
+
+    def is_about(self, learner: Learner) -> bool:
+        return all(getattr(learner, name, value) == value for name, value in self.parameters.items())
+
+    def unmet(self, values: Mapping[str, float]) -> str | None:
+        """The first assumption that these values show to be false."""
+        values = self.defined(values)
+        conditions = (_formula(text, True) for text in self.assumes)
+        return next((each.text for each in conditions if each.names <= values.keys() and not each(values)), None)
+
+
+@functools.cache
+def installed_theorems() -> dict[str, Theorem]:
+    points = importlib.metadata.entry_points(group="arena.theorems")
+    return {each.name: each for point in points for each in point.load()}
+
+
+def theorems_of(cls: type) -> list[Theorem]:
+    """The installed theorems about this very class. A subclass may play otherwise."""
+    name = registered_name(Learner, cls)
+    return [each for each in installed_theorems().values() if name and each.learner == name]

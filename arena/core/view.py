@@ -1,0 +1,69 @@
+"""What an adversary is shown."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from arena.base.arrays import Floats, Ints
+from arena.base.errors import ArenaError
+
+SIGHTS = ("none", "past", "policy", "weights")
+
+
+def sees(sight: str, part: str) -> bool:
+    """Each sight includes those before it."""
+    return SIGHTS.index(sight) >= SIGHTS.index(part)
+
+
+@dataclass(frozen=True, eq=False)
+class Transcript:
+    """Finished rounds, oldest first, one row each. The arrays are read-only."""
+
+    x: Floats
+    labels: Ints
+    actions: Ints
+    probabilities: Floats
+
+    @property
+    def losses(self) -> Floats:
+        """In a game of loss vectors, those. Such a game has no x or labels."""
+        return self.x
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+class OutOfSight(ArenaError, AttributeError):
+    """An adversary asked for more than it declared. `hasattr` on a view therefore works."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class View:
+    """The round number `t`, from 0, the `game`, and as much more as the adversary's sight allows."""
+
+    t: int
+    game: Any
+    _past: Callable[[int], Transcript] | None = None
+    _policy: Callable[..., Floats] | None = None
+    _weights: Callable[[], Floats] | None = None
+
+    @property
+    def past(self) -> Transcript:
+        """The earlier rounds, or the last `memory` of them."""
+        if self._past is None:
+            raise OutOfSight('view.past is out of its sight. Declare sight = "past" in the class.')
+        return self._past(self.t)
+
+    @property
+    def policy(self) -> Callable[..., Floats]:
+        """`view.policy(x)` is the distribution that the learner would use for x now; with no context, give none."""
+        if self._policy is None:
+            raise OutOfSight('view.policy is out of its sight. Declare sight = "policy" in the class.')
+        return self._policy
+
+    @property
+    def weights(self) -> Floats:
+        """A read-only copy of the learner's K×n matrix; in a linear game, of the points that its policy is over."""
+        if self._weights is None:
+            raise OutOfSight('view.weights is out of its sight. Declare sight = "weights" in the class.')
+        return self._weights()

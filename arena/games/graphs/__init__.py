@@ -1,0 +1,1 @@
+"""Feedback graphs, which the multiclass game and the game on arms share."""

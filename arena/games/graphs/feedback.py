@@ -1,0 +1,100 @@
+"""A game's feedback, as a text: the name of a family of graphs, or "edges:0>0,0>1,…".
+
+An edge i>j says that playing i reveals j: whether it is the label, or its loss.
+"""
+
+from __future__ import annotations
+
+import functools
+import numbers
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.base.arrays import read_only
+from arena.base.errors import ArenaError, require_memory, unknown
+
+FAMILIES: dict[str, Callable[[Any, Any, int], Any]] = {
+    "bandit": lambda i, j, size: i == j,
+    "full": lambda i, j, size: (i >= 0) & (j >= 0),
+    "revealing_action": lambda i, j, size: (i == size - 1) & (j >= 0),
+    "apple_tasting": lambda i, j, size: (i == 0) & (j >= 0),
+    "loopless_clique": lambda i, j, size: i != j,
+}
+
+
+def edge_lines(file: str | os.PathLike[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and its one or two names. Spaces, a comma, a semicolon or an arrow divide them."""
+    from arena.base.unpacking import decode, read_bytes
+
+    try:
+        text = decode(read_bytes(Path(file).expanduser()), None)[0]
+    except ArenaError as error:
+        raise ArenaError(f"{file}: {error}") from None
+    for number, line in enumerate(text.split("\n"), 1):
+        names = [name.strip("\"'") for name in re.findall(r"[^\s,;]+", re.sub(r"#.*|-?>|\{\}", " ", line))]
+        if len(names) > 2:
+            raise ArenaError(f"{file}, line {number}: write one edge on a line, as `from to`, not {line.strip()!r}.")
+        if names:
+            yield number, names
+
+
+def _edges(feedback: Any) -> tuple[set[tuple[int, int]], int]:
+    """Those of a text, a file or a networkx graph, and how many vertices that implies."""
+    if isinstance(feedback, str) and re.fullmatch(r"edges:(\d+>\d+(,\d+>\d+)*)?", feedback):
+        rows: list[Any] = [tuple(map(int, pair)) for pair in re.findall(r"(\d+)>(\d+)", feedback)]
+    elif isinstance(feedback, str | os.PathLike):
+        if not Path(feedback).expanduser().is_file():
+            raise unknown("feedback, which is no edge-list file either", os.fspath(feedback), FAMILIES)
+        rows = []
+        for number, names in edge_lines(feedback):
+            if not all(map(str.isdecimal, names)):
+                raise ArenaError(f"{feedback}, line {number}: vertices are numbers from 0, not {' '.join(names)!r}.")
+            rows.append(tuple(map(int, names)))
+        if not rows:
+            raise ArenaError(f"{feedback} lists no edge.")
+    elif hasattr(feedback, "to_directed"):
+        rows = [*feedback.to_directed().edges(), *((vertex,) for vertex in feedback)]
+        if not all(isinstance(vertex, numbers.Integral) and int(vertex) >= 0 for vertex in feedback):
+            raise ArenaError("A feedback graph's vertices are numbers from 0. See convert_node_labels_to_integers.")
+    else:
+        raise ArenaError(f"feedback is a name, an edge-list file or a networkx graph, not {feedback!r:.60}.")
+    return {(int(row[0]), int(row[1])) for row in rows if len(row) == 2}, 1 + int(max(map(max, rows), default=0))
+
+
+def size_of(feedback: Any) -> int | None:
+    """How many vertices it has, if that follows from it."""
+    if isinstance(feedback, str) and feedback in FAMILIES:
+        return 2 if feedback == "apple_tasting" else None
+    return _edges(feedback)[1]
+
+
+def as_feedback(feedback: Any, size: int) -> str:
+    """One text for each graph, so that games can be compared and stored."""
+    if isinstance(feedback, str) and feedback in FAMILIES:
+        if feedback == "apple_tasting" and size != 2:
+            raise ArenaError(f"apple_tasting has 2 actions, not {size}. For more, see revealing_action.")
+        return feedback
+    edges, needed = _edges(feedback)
+    if needed > size:
+        raise ArenaError(f"The feedback graph has a vertex {needed - 1}, but the actions are 0 to {size - 1}.")
+    if len(edges) == size * size or edges == {(i, i) for i in range(size)}:
+        return "bandit" if len(edges) == size else "full"
+    return "edges:" + ",".join(f"{i}>{j}" for i, j in sorted(edges))
+
+
+@functools.lru_cache(maxsize=64)
+def reveals(feedback: str, size: int) -> NDArray[np.bool_]:
+    """Entry [i, j] says whether playing i reveals j."""
+    require_memory(size * size, "The feedback graph", "Use fewer actions.")
+    if feedback in FAMILIES:
+        return read_only(FAMILIES[feedback](np.arange(size)[:, None], np.arange(size), size))  # type: ignore[no-any-return]
+    matrix = np.zeros((size, size), bool)
+    for edge in _edges(feedback)[0]:
+        matrix[edge] = True
+    return read_only(matrix)

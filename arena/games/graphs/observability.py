@@ -1,0 +1,132 @@
+"""What a feedback graph lets a learner achieve.
+
+Alon, Cesa-Bianchi, Dekel and Koren, Online learning with feedback graphs: beyond bandits, COLT 2015.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from arena.base.errors import ArenaError
+from arena.base.parameters import check_whole
+from arena.games.graphs.feedback import as_feedback, reveals, size_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_EXACT = 40  # vertices; both numbers are NP-hard
+
+
+@dataclass(frozen=True)
+class Count:
+    """A number that is from `lower` to `upper`, and the best set of `vertices` that was found for it."""
+
+    lower: int
+    upper: int
+    vertices: tuple[int, ...]
+
+    @property
+    def exact(self) -> bool:
+        return self.lower == self.upper
+
+    def __str__(self) -> str:
+        return str(self.lower) if self.exact else f"between {self.lower} and {self.upper} (bounds)"
+
+
+def _independence(graph: Any) -> Count:
+    import networkx as nx
+
+    apart = nx.complement(nx.Graph(graph))
+    if len(graph) <= MOST_EXACT:
+        found = nx.max_weight_clique(apart, weight=None)[0]
+        return Count(len(found), len(found), tuple(sorted(found)))
+    found = []
+    for vertex in sorted(apart, key=apart.degree, reverse=True):
+        found += [vertex] if all(apart.has_edge(vertex, other) for other in found) else []
+    cliques = len(set(nx.greedy_color(apart).values()))  # an independent set has at most one vertex of each
+    return Count(len(found), cliques, tuple(sorted(found)))
+
+
+def _cover(edges: Any) -> Count:
+    """The fewest rows that cover every column."""
+    from scipy import optimize
+
+    size, small = len(edges), len(edges) <= MOST_EXACT
+    if not edges.size:
+        return Count(0, 0, ())
+    covers = optimize.LinearConstraint(edges.T.astype(float), lb=1)
+    solved = optimize.milp(np.ones(size), constraints=covers, integrality=np.full(size, small), bounds=(0, 1))
+    chosen = np.flatnonzero(solved.x > 0.5).tolist() if small else []
+    while (missed := ~edges[chosen].any(axis=0)).any():
+        chosen.append(int(edges[:, missed].sum(axis=1).argmax()))
+    return Count(math.ceil(solved.fun - 1e-6), len(chosen), tuple(sorted(chosen)))
+
+
+@dataclass(frozen=True, eq=False)
+class Observability:
+    """A vertex is observable if some action reveals it, and strongly so if it does itself, or all the others do.
+
+    `independence` is α. `weak_domination` is δ, the fewest actions that reveal all the `weak` vertices, and
+    `domination` is ρ, the fewest that reveal all that can be revealed.
+    """
+
+    kind: str
+    weak: tuple[int, ...]
+    unobservable: tuple[int, ...]
+    graph: Any = field(repr=False)
+    _edges: Any = field(repr=False)
+
+    @functools.cached_property
+    def independence(self) -> Count:
+        return _independence(self.graph)
+
+    @functools.cached_property
+    def weak_domination(self) -> Count:
+        return _cover(self._edges[:, list(self.weak)])
+
+    @functools.cached_property
+    def domination(self) -> Count:
+        return _cover(self._edges[:, self._edges.any(axis=0)])
+
+    @property
+    def exponent(self) -> float:
+        """Of T, in the minimax regret for loss vectors, up to logarithms."""
+        return 1.0 if self.unobservable else 2 / 3 if self.weak else 1 / 2
+
+    @property
+    def rate(self) -> str:
+        return "T" if self.unobservable else "δ^(1/3)·T^(2/3)" if self.weak else "√(αT)"
+
+    def figure(self) -> Figure:
+        from arena.games.graphs.figure import draw
+
+        return draw(self)
+
+
+@functools.lru_cache(maxsize=64)
+def _of(feedback: str, size: int) -> Observability:
+    import networkx as nx
+
+    edges = reveals(feedback, size)
+    seen, strong = edges.any(axis=0), edges.diagonal() | (edges.sum(axis=0) == size - 1)
+    weak, unseen = (tuple(np.flatnonzero(each).tolist()) for each in (seen & ~strong, ~seen))
+    kind = "unobservable" if unseen else "weakly observable" if weak else "strongly observable"
+    return Observability(kind, weak, unseen, nx.freeze(nx.from_numpy_array(edges, create_using=nx.DiGraph)), edges)
+
+
+def observability(feedback: Any, size: int | None = None) -> Observability:
+    """Classify a feedback graph: a family's name with its `size`, an edge-list file, or a networkx graph.
+
+    >>> found = observability("revealing_action", 3)
+    >>> found.kind, found.weak_domination.vertices, found.rate
+    ('weakly observable', (2,), 'δ^(1/3)·T^(2/3)')
+    """
+    if size is None and (size := size_of(feedback)) is None:
+        raise ArenaError(f"{feedback} is a family of graphs. Give its size too.")
+    size = check_whole("A graph's size", size, 2)
+    return _of(as_feedback(feedback, size), size)

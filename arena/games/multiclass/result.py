@@ -1,0 +1,161 @@
+"""What a game leaves behind, and its three regrets."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arena.base.arrays import Floats, as_finite
+from arena.base.errors import ArenaError, unknown
+from arena.base.parameters import POSITIVE, check_number
+from arena.core.bracket import Bracket
+from arena.core.losses import Hinge, Loss, as_loss
+from arena.core.players import Adversary, Learner
+from arena.core.view import Transcript
+from arena.games.multiclass.examples import Counts, Examples
+from arena.games.multiclass.experts import Experts, as_experts
+from arena.games.multiclass.fewest_mistakes import best_expert, fewest_mistakes
+from arena.games.multiclass.least_loss import least_loss, total_loss
+from arena.games.multiclass.rules import Game
+
+KINDS = ("zero_one", "surrogate", "convex")
+
+
+class TooWide(ArenaError):
+    """The bracket did not close. `bracket` is wider than was asked for, but still certified."""
+
+    def __init__(self, bracket: Bracket, tolerance: float) -> None:
+        super().__init__(
+            f"The comparator's bracket closed to a width of {bracket.width:.3g}, not {tolerance:.3g}. "
+            "Ask for a larger tolerance, or a smaller radius."
+        )
+        self.bracket = bracket
+
+
+def default_tolerance(rounds: int) -> float:
+    return 0.05 * math.sqrt(max(1, rounds))
+
+
+def _refuse_unused(regret: str, **options: object) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise ArenaError(f"{name}= has no bearing on {regret}. Leave it out.")
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A game's first `rounds` rounds: all of them, unless this comes from `watch` or from an error."""
+
+    game: Game
+    seed: int
+    learner: Learner = field(repr=False)
+    adversary: Adversary = field(repr=False)
+    rounds: int
+    loss: float
+    expected_loss: float
+    transcript: Transcript | None = field(repr=False)
+    comparator: Floats | None = field(repr=False)
+    """The adversary's comparator, as it stood before the first round."""
+    _examples: Examples | None = field(repr=False)
+    _convex: tuple[Loss, float] | None = field(repr=False)
+    watched: Mapping[str, Floats] = field(default_factory=dict, repr=False)
+
+    @property
+    def mistakes(self) -> int:
+        return int(self.loss)
+
+    @property
+    def expected_mistakes(self) -> float:
+        """Σ 1 − p_t(y_t). It has the same mean as `mistakes`, and less noise."""
+        return self.expected_loss
+
+    def regret(
+        self,
+        kind: str,
+        *,
+        loss: Loss | str | None = None,
+        radius: float | None = None,
+        ball: str | None = None,
+        comparator: ArrayLike | None = None,
+        experts: Any = None,
+        realised: bool = False,
+        tolerance: float | None = None,
+    ) -> Bracket:
+        """A certified bracket of the "zero_one", "surrogate" or "convex" regret.
+
+        The learner is charged `expected_mistakes`, or `mistakes` if `realised`; for "convex", its convex loss.
+        It is compared with the best in hindsight: of all linear classifiers for "zero_one", and otherwise of the
+        `ball` ("frobenius" or "rows") of the game's `radius`, to a `tolerance` of 0.05·√T. Give one matrix as
+        `comparator`, or a finite class as `experts`, to compare with those instead.
+        """
+        if kind not in KINDS:
+            raise unknown("kind of regret", kind, KINDS)
+        if self._examples is None:
+            raise ArenaError("The examples were not kept, so there is no regret. Play without regret=False.")
+        examples, game = self._examples.merged, self.game
+        if comparator is not None:
+            _refuse_unused("a regret against one comparator", experts=experts)
+            experts = [as_finite(comparator, "comparator", (game.classes, game.dim))]
+        if experts is not None:
+            _refuse_unused("a regret against given matrices", radius=radius, ball=ball, tolerance=tolerance)
+            experts = as_experts(experts)
+            experts.check_fits(game.classes, game.dim)
+
+        paid = self.loss if realised else self.expected_loss
+        if kind == "zero_one":
+            _refuse_unused("the zero_one regret", loss=loss, radius=radius, ball=ball, tolerance=tolerance)
+            best = fewest_mistakes(examples, self._candidates()) if experts is None else best_expert(examples, experts)
+            return best.subtracted_from(paid)
+        if kind == "convex":
+            _refuse_unused("the convex regret", realised=realised or None)
+            loss, paid = self._own_convex_loss(loss)
+        loss = Hinge() if loss is None else as_loss(loss)
+        if experts is not None:
+            return _least_of(examples, loss, experts).subtracted_from(paid)
+
+        radius = game.radius if radius is None else check_number("radius", radius, POSITIVE)
+        tolerance = default_tolerance(self.rounds) if tolerance is None else tolerance
+        check_number("tolerance", tolerance, POSITIVE)
+        least = least_loss(examples, loss, radius, ball or "frobenius", tolerance)
+        if least.width > tolerance:
+            raise TooWide(least.subtracted_from(paid), tolerance)
+        return least.subtracted_from(paid)
+
+    def _candidates(self) -> list[Floats]:
+        """Matrices that may classify well. A learner may well mean something else by its `weights`."""
+        found = []
+        for matrix in self.comparator, self.learner.weights:
+            with contextlib.suppress(ArenaError):
+                found.append(as_finite(matrix, "A candidate", (self.game.classes, self.game.dim)))
+        return found
+
+    def _own_convex_loss(self, asked: Loss | str | None) -> tuple[Loss, float]:
+        if self._convex is None:
+            raise ArenaError('The "convex" regret must be asked for before play: play(..., convex=True).')
+        if asked is not None and as_loss(asked) != self._convex[0]:
+            raise ArenaError(
+                f"This game added up the learner's {self._convex[0]} loss. For {as_loss(asked)}, play it with "
+                f'convex="{as_loss(asked)}".'
+            )
+        return self._convex
+
+
+def certified_regret(result: Result, kind: str, loss: Loss, ball: str = "frobenius") -> Bracket:
+    """A regret's bracket, however wide. The loss and the ball count only for the kinds that have them."""
+    try:
+        return result.regret(kind, loss=loss, ball=ball) if kind in ("surrogate", "convex") else result.regret(kind)
+    except TooWide as error:
+        return error.bracket
+
+
+def _least_of(examples: Counts, loss: Loss, experts: Experts) -> Bracket:
+    if experts.matrices is None:
+        raise ArenaError('Experts that are functions have no convex loss. Ask for the "zero_one" regret.')
+    totals = [total_loss(examples, loss, matrix) for matrix in experts.matrices]
+    return Bracket(min(totals), min(totals), experts.matrices[np.argmin(totals)])

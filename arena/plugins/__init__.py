@@ -1,0 +1,1 @@
+"""Finding learners, adversaries, games and theorems: by entry point, or in a file."""

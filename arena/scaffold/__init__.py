@@ -1,0 +1,1 @@
+"""`arena new`: working plugin files to start from."""
