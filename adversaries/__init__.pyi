@@ -1,6 +1,7 @@
 from .against_mean import AgainstMean as AgainstMean
 from .bait_and_switch import BaitAndSwitch as BaitAndSwitch
 from .best_arm import BestArm as BestArm
+from .greedy_moves import GreedyMoves as GreedyMoves
 from .hardest import Hardest as Hardest
 from .hidden_gap import HiddenGap as HiddenGap
 from .hidden_signs import HiddenSigns as HiddenSigns
@@ -10,10 +11,12 @@ from .least_likely import LeastLikely as LeastLikely
 from .likeliest_arm import LikeliestArm as LikeliestArm
 from .margin import Margin as Margin
 from .max_loss import MaxLoss as MaxLoss
+from .random_moves import RandomMoves as RandomMoves
 from .replay import Replay as Replay
 from .switching import Switching as Switching
 from .synthetic import SynNonSep as SynNonSep
 from .synthetic import SynSep as SynSep
 from .two_coins import TwoCoins as TwoCoins
 from .two_front import TwoFront as TwoFront
+from .two_moves import TwoMoves as TwoMoves
 from .version_space import VersionSpace as VersionSpace

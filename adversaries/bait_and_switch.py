@@ -1,21 +1,21 @@
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from arena import CompiledAdversary, Game, Range, compiled
+from arena import CompiledAdversary, CompiledView, Game, Range, compiled
 
 
 @compiled
 class State(NamedTuple):
     switch: int
 
-    def choose_row(self, view: Any) -> tuple[int, int]:
+    def choose_row(self, view: CompiledView) -> tuple[int, int]:
         return 0, int(view.t >= self.switch)
 
 
 @dataclass(eq=False)
-class BaitAndSwitch(CompiledAdversary):
+class BaitAndSwitch(CompiledAdversary[Game, State]):
     """Lets the learner grow confident, and then switches the label.
 
     It always shows e_0: with label 0 for the first ⌊share·T⌋ rounds, and then with label 1, on which a confident

@@ -1,10 +1,10 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from arena import ArmGame, CompiledAdversary, Range, compiled
+from arena import ArmGame, CompiledAdversary, CompiledView, Range, compiled
 from arena.base.arrays import Floats
 
 
@@ -13,13 +13,13 @@ class State(NamedTuple):
     means: Floats
     rng: np.random.Generator
 
-    def choose(self, view: Any, losses: Floats) -> None:
+    def choose(self, view: CompiledView, losses: Floats) -> None:
         for k in range(len(losses)):
             losses[k] = self.rng.random() < self.means[k]
 
 
 @dataclass(eq=False)
-class BestArm(CompiledAdversary):
+class BestArm(CompiledAdversary[ArmGame, State]):
     """Each loss is a fair coin, but that of one random arm is 1 only with probability ½ − gap.
 
     With the default gap of ¼·min(1, √(K/T)), every learner's regret under bandit feedback is of order √(KT): Auer,

@@ -1,11 +1,11 @@
 from dataclasses import dataclass, field
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from adversaries._parts import deal, labelled_rows
-from arena import CompiledAdversary, Game, Range, compiled
+from arena import CompiledAdversary, CompiledView, Game, Range, compiled
 from arena.base.arrays import Floats, Ints
 from arena.games.multiclass.rows import Dense, Sparse, compiled_rows
 
@@ -19,7 +19,7 @@ class State(NamedTuple):
     m: int
     rng: np.random.Generator
 
-    def choose_row(self, view: Any) -> tuple[int, int]:
+    def choose_row(self, view: CompiledView) -> tuple[int, int]:
         hardest, least = 0, 2.0
         for place in range(self.m):
             deal(self.rng, place, self.deck)
@@ -31,7 +31,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class Hardest(CompiledAdversary):
+class Hardest(CompiledAdversary[Game, State]):
     """Draws m rows of a data set, and shows the one whose true label the current policy finds least likely.
 
     The rows are drawn afresh each round, without replacement, and the first drawn wins a tie. X and y are as

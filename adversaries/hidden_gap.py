@@ -1,10 +1,10 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from arena import ArenaError, CompiledAdversary, Game, Range, compiled
+from arena import ArenaError, CompiledAdversary, CompiledView, Game, Range, compiled
 from arena.base.arrays import Floats, Ints
 from arena.base.parameters import POSITIVE
 from arena.jit.kernels import argmin
@@ -26,7 +26,7 @@ class State(NamedTuple):
     horizon: int
     rng: np.random.Generator
 
-    def choose_row(self, view: Any) -> tuple[int, int]:
+    def choose_row(self, view: CompiledView) -> tuple[int, int]:
         if view.t == 1 and self.c:
             first = view.past.probabilities[-1]
             self.gap[0] = min(WIDEST, self.c * resolution(first[argmin(first)], len(self.best), self.horizon))
@@ -35,7 +35,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class HiddenGap(CompiledAdversary):
+class HiddenGap(CompiledAdversary[Game, State]):
     """Hides a slightly better label behind each basis vector, by a gap too small for the learner to resolve.
 
     x cycles through the basis vectors. A fair coin gives each a best label, 0 or 1, which comes up with

@@ -1,9 +1,9 @@
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from arena import CompiledAdversary, LinearGame, Range, compiled
+from arena import CompiledAdversary, CompiledView, LinearGame, Range, compiled
 from arena.base.arrays import Floats
 
 
@@ -13,13 +13,13 @@ class State(NamedTuple):
     size: float
     rng: np.random.Generator
 
-    def choose(self, view: Any, losses: Floats) -> None:
+    def choose(self, view: CompiledView, losses: Floats) -> None:
         for j in range(len(losses)):
             losses[j] = self.size if self.rng.random() < self.chances[j] else -self.size
 
 
 @dataclass(eq=False)
-class HiddenSigns(CompiledAdversary):
+class HiddenSigns(CompiledAdversary[LinearGame, State]):
     """Each entry of the loss vector has a hidden sign, which it takes with probability ½ + gap, and else the other.
 
     The first `plain` entries always take theirs, which makes exploring costly. All entries are equally large: 1 over

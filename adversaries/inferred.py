@@ -39,7 +39,7 @@ class Imitation(Program):
 
 
 @dataclass(eq=False)
-class Inferred(Adversary):
+class Inferred(Adversary[Game]):
     """Infers a matrix from the learner's recent distributions, and shows separable examples that it gets wrong.
 
     It sees only the past, so it works on any learner, a black box included. Every `refit` rounds it fits a
@@ -67,7 +67,7 @@ class Inferred(Adversary):
         self._imitation = Imitation(game.classes, game.dim, self.window, self.ridge)
         self.guess = rng.normal(size=(game.classes, game.dim))  # its model of the learner
 
-    def choose(self, view: View) -> tuple[Floats, int]:
+    def choose(self, view: View[Game]) -> tuple[Floats, int]:
         if view.t % self.refit == 0:
             if view.t:
                 recent = slice(-self.window, None)

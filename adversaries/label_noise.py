@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from adversaries._parts import flip
-from arena import Adversary, CompiledAdversary, Game, Range, View, compiled
+from arena import Adversary, CompiledAdversary, CompiledView, Game, Range, View, compiled
 from arena.base.arrays import Floats, dense_row
 from arena.plugins.registry import make
 
@@ -17,16 +17,16 @@ class State(NamedTuple):
     classes: int
     rng: np.random.Generator
 
-    def choose(self, view: Any, x: Floats) -> int:
+    def choose(self, view: CompiledView, x: Floats) -> int:
         return flip(self.rng.random(), self.rate, self.classes, self.inner.choose(view, x))
 
-    def choose_row(self, view: Any) -> tuple[int, int]:
+    def choose_row(self, view: CompiledView) -> tuple[int, int]:
         row, label = self.inner.choose_row(view)
         return row, flip(self.rng.random(), self.rate, self.classes, label)
 
 
 @dataclass(eq=False)
-class LabelNoise(CompiledAdversary):
+class LabelNoise(CompiledAdversary[Game, State]):
     """Plays another adversary, and with probability `rate` changes its label to a uniformly drawn other class.
 
     It has that adversary's sight, memory, rows and comparator. The past shows the labels as they were played.
@@ -52,7 +52,7 @@ class LabelNoise(CompiledAdversary):
         self.memory, self.rows, self.comparator = inner.memory, inner._fixed_rows(), inner.comparator
         return State(getattr(inner, "state", None) if inner._runs_compiled() else None, self.rate, game.classes, coins)
 
-    def _choose(self, view: View) -> Any:
+    def _choose(self, view: View[Game]) -> Any:
         choice = self.inner.choose(view)
         if not (isinstance(choice, tuple | list) and len(choice) == 2):
             return choice  # for the engine to refuse, as it does a bad label

@@ -1,10 +1,10 @@
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from adversaries._parts import random_direction
-from arena import CompiledAdversary, Game, compiled
+from arena import CompiledAdversary, CompiledView, Game, compiled
 from arena.base.arrays import Floats
 from arena.jit.kernels import argmin
 
@@ -15,14 +15,14 @@ class State(NamedTuple):
     x_norm: float
     rng: np.random.Generator
 
-    def choose(self, view: Any, x: Floats) -> int:
+    def choose(self, view: CompiledView, x: Floats) -> int:
         random_direction(self.rng, self.x_norm, x)
         view.policy(x, self.p)
         return argmin(self.p)
 
 
 @dataclass(eq=False)
-class LeastLikely(CompiledAdversary):
+class LeastLikely(CompiledAdversary[Game, State]):
     """Shows a random unit x, with the label that the learner's current policy likes least.
 
     Every learner errs at least (K − 1)/K of the time. The comparator usually suffers too, so many mistakes here

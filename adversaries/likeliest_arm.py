@@ -1,9 +1,9 @@
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from arena import ArmGame, CompiledAdversary, compiled
+from arena import ArmGame, CompiledAdversary, CompiledView, compiled
 from arena.base.arrays import Floats
 from arena.jit.kernels import argmax
 
@@ -12,13 +12,13 @@ from arena.jit.kernels import argmax
 class State(NamedTuple):
     p: Floats  # scratch
 
-    def choose(self, view: Any, losses: Floats) -> None:
+    def choose(self, view: CompiledView, losses: Floats) -> None:
         view.policy(self.p[:0], self.p)
         losses[argmax(self.p, -1)] = 1.0
 
 
 @dataclass(eq=False)
-class LikeliestArm(CompiledAdversary):
+class LikeliestArm(CompiledAdversary[ArmGame, State]):
     """Gives a loss of 1 to the arm that the learner is now likeliest to play, and 0 to the others.
 
     A learner that does not randomise loses every round, while some arm loses at most one round in K.

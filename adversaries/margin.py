@@ -1,10 +1,10 @@
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from adversaries._sampler import Sampler, sampler
-from arena import CompiledAdversary, Game, compiled
+from arena import CompiledAdversary, CompiledView, Game, compiled
 from arena.base.arrays import Floats
 
 
@@ -12,12 +12,12 @@ from arena.base.arrays import Floats
 class State(NamedTuple):
     sampler: Sampler
 
-    def choose(self, view: Any, x: Floats) -> int:
+    def choose(self, view: CompiledView, x: Floats) -> int:
         return self.sampler.sample(x)
 
 
 @dataclass(eq=False)
-class Margin(CompiledAdversary):
+class Margin(CompiledAdversary[Game, State]):
     """Random unit examples that a fixed matrix in the ball separates with margin 1: the baseline for attacks.
 
     The matrix is its `comparator`, whose hinge loss is 0, so every mistake is regret.

@@ -9,7 +9,7 @@ from arena.base.arrays import Floats
 
 
 @dataclass(eq=False)
-class MaxLoss(Adversary):
+class MaxLoss(Adversary[Game]):
     """Shows the example of greatest hinge loss for the learner's matrix, among those its own matrix separates.
 
     It fixes its `comparator` before play, and shows only examples to which that gives a margin of 1, so every
@@ -29,6 +29,6 @@ class MaxLoss(Adversary):
         separator = draw_separator(game, rng, lopsided=True)
         self.comparator, self._attack = separator.matrix, Attack(separator, game.x_norm)
 
-    def choose(self, view: View) -> tuple[Floats, int]:
+    def choose(self, view: View[Game]) -> tuple[Floats, int]:
         (example,) = self._attack.worst(view.weights, 1)
         return example.x, example.label

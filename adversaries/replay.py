@@ -1,11 +1,11 @@
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from adversaries._parts import deal, labelled_rows
-from arena import CompiledAdversary, Game, compiled
+from arena import CompiledAdversary, CompiledView, Game, compiled
 from arena.base.arrays import Ints
 
 
@@ -16,7 +16,7 @@ class State(NamedTuple):
     shuffle: bool
     rng: np.random.Generator
 
-    def choose_row(self, view: Any) -> tuple[int, int]:
+    def choose_row(self, view: CompiledView) -> tuple[int, int]:
         order, place = self.order, view.t % len(self.order)
         if self.shuffle:
             deal(self.rng, place, order)
@@ -24,7 +24,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class Replay(CompiledAdversary):
+class Replay(CompiledAdversary[Game, State]):
     """Plays the rows of a data set, pass after pass, reshuffled on each.
 
     The rows of X, dense or sparse, are played as they are, so they must lie in the game's ball. Labels y in

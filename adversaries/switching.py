@@ -1,10 +1,10 @@
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from adversaries._sampler import Sampler, sampler
-from arena import CompiledAdversary, Game, Range, compiled
+from arena import CompiledAdversary, CompiledView, Game, Range, compiled
 from arena.base.arrays import Floats
 
 
@@ -14,13 +14,13 @@ class State(NamedTuple):
     stretches: int
     horizon: int
 
-    def choose(self, view: Any, x: Floats) -> int:
+    def choose(self, view: CompiledView, x: Floats) -> int:
         stretch: int = view.t * self.stretches // self.horizon
         return (self.sampler.sample(x) + stretch) % len(self.sampler.matrix)
 
 
 @dataclass(eq=False)
-class Switching(CompiledAdversary):
+class Switching(CompiledAdversary[Game, State]):
     """The examples of `margin`, but at each of some evenly spaced switches every label moves on by one class.
 
     Each stretch is separable with margin 1 inside the ball, and the classifier of one stretch is always wrong on

@@ -1,11 +1,11 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from adversaries._parts import deal, flip, random_below
-from arena import ArenaError, CompiledAdversary, Game, Range, compiled
+from arena import ArenaError, CompiledAdversary, CompiledView, Game, Range, compiled
 from arena.base.arrays import Floats, Ints
 
 CLASSES, TOPICAL, COMMON = 9, 120, 280
@@ -21,7 +21,7 @@ class State(NamedTuple):
     rate: float
     rng: np.random.Generator
 
-    def choose(self, view: Any, x: Floats) -> int:
+    def choose(self, view: CompiledView, x: Floats) -> int:
         label = random_below(self.rng, CLASSES)
         words = self.prototypes[label, : self.sizes[label]]
         for place in range(CLEARED):
@@ -35,7 +35,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class SynSep(CompiledAdversary):
+class SynSep(CompiledAdversary[Game, State]):
     """The Banditron paper's separable stream of synthetic documents: 9 classes, 400 words.
 
     Each class has a prototype of 20 to 40 of the first 120 words. An example takes a uniform class's prototype,

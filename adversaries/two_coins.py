@@ -1,9 +1,9 @@
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from arena import ArmGame, CompiledAdversary, Range, compiled
+from arena import ArmGame, CompiledAdversary, CompiledView, Range, compiled
 from arena.base.arrays import Floats
 from arena.jit.kernels import fill
 
@@ -14,13 +14,13 @@ class State(NamedTuple):
     gap: float
     rng: np.random.Generator
 
-    def choose(self, view: Any, losses: Floats) -> None:
+    def choose(self, view: CompiledView, losses: Floats) -> None:
         fill(1.0, losses)
         losses[self.best ^ (self.rng.random() >= 0.5 + self.gap)] = 0.0
 
 
 @dataclass(eq=False)
-class TwoCoins(CompiledAdversary):
+class TwoCoins(CompiledAdversary[ArmGame, State]):
     """One of the arms 0 and 1 is free in each round, a random one of them with probability ½ + gap. All else costs 1.
 
     With three arms and `revealing_action` feedback, the learner guesses and sees nothing, or pays 1 to look. At the

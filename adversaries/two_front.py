@@ -1,9 +1,9 @@
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from arena import ArenaError, CompiledAdversary, Game, Range, compiled
+from arena import ArenaError, CompiledAdversary, CompiledView, Game, Range, compiled
 from arena.base.arrays import Floats
 
 
@@ -14,7 +14,7 @@ class State(NamedTuple):
     q: float
     rng: np.random.Generator
 
-    def choose_row(self, view: Any) -> tuple[int, int]:
+    def choose_row(self, view: CompiledView) -> tuple[int, int]:
         if self.rng.random() >= self.q:
             return 0, 0
         view.policy(self.contested, self.p)
@@ -22,7 +22,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class TwoFront(CompiledAdversary):
+class TwoFront(CompiledAdversary[Game, State]):
     """Makes a learner pay on one front for exploring, and on another for the variance of exploring too little.
 
     With probability 1 − q it shows e_0 with label 0, where exploring is pure cost. With probability q it shows

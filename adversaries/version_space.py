@@ -30,7 +30,7 @@ def least_norm(x: Floats, labels: Ints, start: Floats) -> Floats | None:
 
 
 @dataclass(eq=False)
-class VersionSpace(Adversary):
+class VersionSpace(Adversary[Game]):
     """Commits to no matrix: gives the least likely label that leaves the whole history separable in the ball.
 
     It shows the basis vectors, and then random unit vectors. A label fits if the least-norm matrix that gives
@@ -71,7 +71,7 @@ class VersionSpace(Adversary):
         rows, labels = zip(*self._history, (x, label), strict=True)
         return least_norm(np.array(rows), np.array(labels), matrix)
 
-    def choose(self, view: View) -> tuple[Floats, int]:
+    def choose(self, view: View[Game]) -> tuple[Floats, int]:
         game = view.game
         x = np.eye(1, game.dim, view.t)[0] if view.t < game.dim else self._rng.normal(size=game.dim)
         x *= game.x_norm / np.linalg.norm(x)

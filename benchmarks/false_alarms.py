@@ -12,16 +12,17 @@ from collections import Counter
 import joblib
 
 import arena
+from arena.plugins.games import game_spec
 from arena.plugins.registry import make
 from proofs_check.claims import theorems_for
-from proofs_check.stepwise.checking import check_proof
+from proofs_check.stepwise.checking import check_proof, small_games
 from proofs_check.verification import battery, trial
 
 LEARNERS = (
     "perceptron", "ogd", "softmax", "banditron", "exp4", "exp4:ix=true", "gaptron", "soba", "newtron", "folklore",
     "ova_perceptron", "squarecb:oracle=ridge,schedule=theorem",
 )  # fmt: skip
-TIGHTEST = [512], {"classes": 2, "dim": 2, "radius": 1.5, "x_norm": 1.0}
+TIGHTEST = "multiclass:classes=2,dim=2,radius=1.5,x_norm=1", [512]
 
 
 def verdicts(spec, seed, all_games):
@@ -29,10 +30,12 @@ def verdicts(spec, seed, all_games):
     learner, found = make(arena.Learner, spec), Counter()
     for theorem in theorems_for(learner, None):
         if theorem.lemmas:
-            found["a lemma fails" if check_proof(learner, theorem, seed).first_failure else "lemmas hold"] += 1
-        games = battery.games_for(learner, theorem, *((None, {}) if all_games else TIGHTEST))
+            proof = check_proof(small_games(game_spec(None), learner, theorem), learner, theorem, seed)
+            found["a lemma fails" if proof.first_failure else "lemmas hold"] += 1
+        given, horizons = (None, None) if all_games else TIGHTEST
+        games = battery.games_to_try(game_spec(given), learner, theorem, horizons)
         terms = trial.Terms(seed, 1e-4 / 3 / len(games), math.inf, 0)
-        found.update(trial.try_game(learner, theorem, [], game, terms).verdict for game in games)
+        found.update(trial.try_game([game], learner, theorem, [], terms).verdict for game in games)
     return found
 
 

@@ -16,4 +16,5 @@ from .scrible import Scrible as Scrible
 from .soba import SOBA as SOBA
 from .softmax import Softmax as Softmax
 from .squarecb import SquareCB as SquareCB
+from .uniform import Uniform as Uniform
 from .vw import VW as VW

@@ -90,3 +90,12 @@ def outer(factor: float, row: int, rest: Floats, x: Floats, out: Floats) -> None
         entry, block = factor * ((k == row) - rest[k]), out[k * n : (k + 1) * n]
         for j in range(n):
             block[j] = entry * x[j]
+
+
+@compiled
+def difference(factor: float, row: int, other: int, x: Floats, out: Floats) -> None:
+    """out = factor·(e_row − e_other)⊗x."""
+    n = len(x)
+    fill(0.0, out)
+    add(factor, x, out[row * n : (row + 1) * n])
+    add(-factor, x, out[other * n : (other + 1) * n])

@@ -1,9 +1,10 @@
 """What learners over a finite class of experts share: the class, and its advice."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from arena import ArenaError, CompiledLearner, Experts, Game, compiled
 from arena.base.arrays import Floats, Ints, read_only
@@ -38,8 +39,16 @@ class Panel(NamedTuple):
         return slot
 
 
+class _HasPanel(Protocol):
+    @property
+    def panel(self) -> Panel: ...
+
+
+_State = TypeVar("_State", bound=_HasPanel)
+
+
 @dataclass(eq=False, kw_only=True)
-class ExpertLearner(CompiledLearner):
+class ExpertLearner(CompiledLearner[Game, _State]):
     """Its state has a `panel`: the given `experts`, or else the grid of `step` in the game's ball.
 
     The default step is half the radius. The step that a bound against the whole ball needs, 1/(2X√(nT)),
@@ -61,14 +70,14 @@ class ExpertLearner(CompiledLearner):
         advice, asked = np.zeros((SLOTS, len(self._class)), np.int64), np.full((SLOTS, game.dim), np.nan)
         return Panel(read_only(matrices), advice, asked, np.zeros(1, np.int64))
 
-    def _x(self, x: Any) -> Floats:
+    def _x(self, x: ArrayLike) -> Floats:
         """Experts that are Python functions are consulted here, on the way into compiled code."""
         x, panel = super()._x(x), self.state.panel
         if self._class.matrices is None and not np.array_equal(x, panel.asked[0]):
             for first, labels in self._class.predict_in_blocks(x[None], self._game.classes):
                 panel.advice[0, first : first + len(labels)] = labels[:, 0]
             panel.asked[0] = x
-        return x  # type: ignore[no-any-return]
+        return x
 
     def _runs_compiled(self) -> bool:
         return super()._runs_compiled() and self._class.matrices is not None

@@ -11,7 +11,7 @@ HINGE, SMOOTH_HINGE, LOGISTIC = range(3)
 
 
 @compiled
-def descend(loss: int, step: float, y: int, x: Floats, weights: Floats, s: Floats) -> bool:
+def gradient_step(loss: int, step: float, y: int, x: Floats, weights: Floats, s: Floats) -> bool:
     """W −= step·∇ℓ, with `s` as scratch. Returns whether W moved."""
     score(weights, x, s)
     if loss == LOGISTIC:

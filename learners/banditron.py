@@ -26,7 +26,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class Banditron(CompiledLearner):
+class Banditron(CompiledLearner[Game, State]):
     """The Perceptron on an unbiased estimate of its update, exploring uniformly with probability gamma.
 
     Play ỹ ~ p = (1 − γ)e_ŷ + γu. Update: W += (1[ỹ = y]·e_ỹ/p_ỹ − e_ŷ)⊗x, from W = 0.

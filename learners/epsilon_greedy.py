@@ -31,7 +31,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class EpsilonGreedy(ExpertLearner):
+class EpsilonGreedy(ExpertLearner[State]):
     """Follows the best expert so far, and learns only from the share epsilon of rounds played uniformly.
 
     Play p = (1 − ε)·e_(leader's label) + εu. The engine draws the action, so the learner decides afterwards

@@ -1,16 +1,30 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from arena import ArmGame, CompiledLearner, Range
+from arena import ArmGame, CompiledLearner, Observation, Range, compiled
+from arena.base.arrays import Floats
 from arena.base.parameters import POSITIVE
-from learners._weights import State, state_for
+from learners._parts import softmax
+
+
+@compiled
+class State(NamedTuple):
+    losses: Floats  # L̂
+    eta: float
+    gamma: float
+
+    def policy(self, x: Floats, p: Floats) -> None:
+        softmax(-self.eta, self.losses, p)
+
+    def update(self, x: Floats, feedback: Observation) -> None:
+        self.losses[feedback.action] += feedback.loss / (feedback.probabilities[feedback.action] + self.gamma)
 
 
 @dataclass(eq=False)
-class Exp3(CompiledLearner):
+class Exp3(CompiledLearner[ArmGame, State]):
     """Exponential weights over arms, on importance-weighted losses: √T, with no exploring of its own.
 
     Play I ~ p = σ(−ηL̂). Update: L̂_I += loss/(p_I + γ). It uses no loss but its own.
@@ -36,4 +50,4 @@ class Exp3(CompiledLearner):
 
     def initial_state(self, game: ArmGame, rng: np.random.Generator) -> State:
         eta = self.tune("eta", math.sqrt(2 * math.log(game.arms) / (game.arms * game.horizon)))
-        return state_for(game, "bandit", eta, 0.0, np.zeros(game.arms), self.tune("gamma", eta / 2 if self.ix else 0.0))
+        return State(np.zeros(game.arms), eta, self.tune("gamma", eta / 2 if self.ix else 0.0))

@@ -1,17 +1,36 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from arena import ArmGame, CompiledLearner, Range, observability
+from arena import ArmGame, CompiledLearner, Observation, Range, compiled, observability
+from arena.base.arrays import Flags, Floats
 from arena.base.parameters import POSITIVE
-from learners._graph import uniform_on
-from learners._weights import State, state_for
+from learners._graph import chance_to_see, revealers, uniform_on
+from learners._parts import blend, softmax
+
+
+@compiled
+class State(NamedTuple):
+    losses: Floats  # L̂
+    exploration: Floats
+    revealing: Flags
+    eta: float
+    gamma: float
+
+    def policy(self, x: Floats, p: Floats) -> None:
+        softmax(-self.eta, self.losses, p)
+        blend(self.gamma, self.exploration, p)
+
+    def update(self, x: Floats, feedback: Observation) -> None:
+        for j in range(len(self.losses)):
+            if not math.isnan(feedback.losses[j]):
+                self.losses[j] += feedback.losses[j] / chance_to_see(j, self.revealing, feedback.probabilities)
 
 
 @dataclass(eq=False)
-class Exp3G(CompiledLearner):
+class Exp3G(CompiledLearner[ArmGame, State]):
     """Exponential weights on any feedback graph, at the rate that the graph allows.
 
     Play I ~ p = (1 − γ)σ(−ηL̂) + γ·uniform(U). Update, for each revealed j: L̂_j += loss_j/P_j, where P_j is the
@@ -48,4 +67,4 @@ class Exp3G(CompiledLearner):
         else:
             gamma = self.tune("gamma", 1 / math.sqrt(graph.independence.upper * horizon))
             eta = 2 * gamma
-        return state_for(game, game.feedback, self.tune("eta", eta), gamma, uniform_on(explored, k), 0.0)
+        return State(np.zeros(k), uniform_on(explored, k), revealers(game.feedback, k), self.tune("eta", eta), gamma)

@@ -35,7 +35,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class Exp4(ExpertLearner):
+class Exp4(ExpertLearner[State]):
     """Exponential weights over a finite class: √T zero-one regret, at a cost of N a round.
 
     With q = σ(−ηL̂) over the experts, play I ~ p = Σ_j q_j·e_(label of j).

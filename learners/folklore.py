@@ -116,7 +116,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class Folklore(CompiledLearner):
+class Folklore(CompiledLearner[Game, State]):
     """Improper logistic regression with ln T regret, and from it a √(T ln T) bandit learner, at n²K³ a round.
 
     Let Z = I_K⊗x and M = ZᵀA⁻¹Z. Solve z + ½Mσ(z) = −½ZᵀA⁻¹G + ¼·diag(M), and predict p = σ(z). Update, with

@@ -1,16 +1,16 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
 from arena import ArenaError, CompiledLearner, Feedback, Game, LogLoss, Range, SmoothHinge, compiled, observability
-from arena.base.arrays import Floats
+from arena.base.arrays import Flags, Floats
 from arena.base.parameters import POSITIVE
 from arena.jit.kernels import argmax, score
 from learners._graph import chance_to_see, revealers, uniform_on
 from learners._parts import blend, mix_with_uniform, softmax
-from learners._surrogates import LOGISTIC, SMOOTH_HINGE, descend
+from learners._surrogates import LOGISTIC, SMOOTH_HINGE, gradient_step
 
 
 @compiled
@@ -18,7 +18,7 @@ class State(NamedTuple):
     weights: Floats
     scores: Floats  # scratch
     exploration: Floats
-    revealing: Any
+    revealing: Flags
     loss: int
     gamma: float
     eta: float
@@ -39,11 +39,11 @@ class State(NamedTuple):
         y = feedback.action if feedback.correct else feedback.label
         if y >= 0:
             step = self.eta / chance_to_see(y, self.revealing, feedback.probabilities)
-            descend(self.loss, step, y, x, self.weights, self.scores)
+            gradient_step(self.loss, step, y, x, self.weights, self.scores)
 
 
 @dataclass(eq=False)
-class Gappletron(CompiledLearner):
+class Gappletron(CompiledLearner[Game, State]):
     """Gaptron on a feedback graph: it explores only the ρ classes that between them reveal every label.
 
     With a = min(1, ℓ(W, x, ŷ)), play ỹ ~ p = (1 − γ)((1 − a)e_ŷ + au) + γ·uniform(S), where S is those classes. If ỹ

@@ -9,7 +9,7 @@ from arena.base.arrays import Floats
 from arena.base.parameters import POSITIVE
 from arena.jit.kernels import argmax, score
 from learners._parts import importance, mix_with_uniform, project, softmax
-from learners._surrogates import HINGE, LOGISTIC, SMOOTH_HINGE, descend
+from learners._surrogates import HINGE, LOGISTIC, SMOOTH_HINGE, gradient_step
 
 
 @compiled
@@ -41,12 +41,12 @@ class State(NamedTuple):
             return
         y = feedback.label if self.full else feedback.action
         step = self.eta if self.full else self.eta * importance(feedback)
-        if descend(self.loss, step, y, x, self.weights, self.scores):
+        if gradient_step(self.loss, step, y, x, self.weights, self.scores):
             project(self.radius, self.weights)
 
 
 @dataclass(eq=False)
-class Gaptron(CompiledLearner):
+class Gaptron(CompiledLearner[Game, State]):
     """Gradient descent that explores as much as its surrogate loss can pay for: √T at a cost of Kn a round.
 
     Play ỹ ~ p = (1 − b)e_ŷ + bu, with b = max(a, γ). The gap map a falls as the top score pulls ahead.

@@ -20,7 +20,8 @@ class State(NamedTuple):
     losses: Floats  # Σ f̂·x, for each point
     exploration: Floats
     explored: Floats  # the inverse of the exploration's share of Σ
-    inverse: Floats  # scratch, like the next two
+    inverse: Floats  # scratch, like the next three
+    direction: Floats
     z: Floats
     solved: Floats
     eta: float
@@ -31,20 +32,24 @@ class State(NamedTuple):
         blend(self.gamma, self.exploration, p)
 
     def update(self, x: Floats, feedback: Observation) -> None:
+        self.invert_covariance(feedback.probabilities)
+        times(self.inverse, self.coordinates[feedback.action], self.direction)  # f̂ = loss·Σ⁻¹y
+        for j in range(len(self.losses)):
+            self.losses[j] += feedback.loss * dot(self.direction, self.coordinates[j])
+
+    def invert_covariance(self, p: Floats) -> None:
+        """inverse = Σ⁻¹: from the exploration's share, add the rest of each point's probability."""
         for i in range(len(self.z)):
             copy(self.explored[i], self.inverse[i])
-        for j in range(len(self.losses)):
+        for j in range(len(p)):
             copy(self.coordinates[j], self.z)
-            scale(math.sqrt(max(0.0, feedback.probabilities[j] - self.gamma * self.exploration[j])), self.z)
+            scale(math.sqrt(max(0.0, p[j] - self.gamma * self.exploration[j])), self.z)
             times(self.inverse, self.z, self.solved)
             sherman_morrison(self.z, self.solved, self.inverse)
-        times(self.inverse, self.coordinates[feedback.action], self.solved)
-        for j in range(len(self.losses)):
-            self.losses[j] += feedback.loss * dot(self.solved, self.coordinates[j])
 
 
 @dataclass(eq=False)
-class GeometricHedge(CompiledLearner):
+class GeometricHedge(CompiledLearner[LinearGame, State]):
     """Exponential weights over N points, which all learn from each round by least squares: √T, at Nd² a round.
 
     Play y ~ p = (1 − γ)σ(−ηL̂) + γμ. With Σ = E_p[xxᵀ] and f̂ = loss·Σ⁻¹y, update L̂_x += f̂·x for every x.
@@ -78,5 +83,5 @@ class GeometricHedge(CompiledLearner):
         eta = self.tune("eta", math.sqrt(math.log(len(points)) / ((2 * reach + d) * game.horizon)), most=1 / reach)
         gamma = self.tune("gamma", eta * reach)
         explored = np.linalg.inv(gamma * points.T * design @ points)
-        scratch = np.zeros((d, d)), np.zeros(d), np.zeros(d)
+        scratch = np.zeros((d, d)), np.zeros(d), np.zeros(d), np.zeros(d)
         return State(points, np.zeros(len(points)), design, (explored + explored.T) / 2, *scratch, eta, gamma)

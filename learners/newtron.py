@@ -8,7 +8,7 @@ from arena import CompiledLearner, Feedback, Game, LogLoss, Range, compiled
 from arena.base.arrays import Floats
 from arena.base.parameters import POSITIVE
 from arena.jit.decorator import apart
-from arena.jit.kernels import add, dot, fill, scale
+from arena.jit.kernels import add, copy, dot, scale
 from learners._ball import Lanczos
 from learners._curvature import Curvature, add_square, diagonal_curvature, identities, outer
 from learners._parts import least_softmax, mixed_softmax, project
@@ -20,9 +20,11 @@ class State(NamedTuple):
     curvature: Curvature
     matrix: Floats  # A itself, which the projection needs; empty in the diagonal form
     b: Floats
-    lanczos: Lanczos  # scratch, like the next three
+    uniform: Floats
+    lanczos: Lanczos  # scratch, like the next four
     p: Floats
     g: Floats
+    z: Floats
     solved: Floats
     alpha: float
     beta: float
@@ -34,28 +36,35 @@ class State(NamedTuple):
 
     @apart
     def update(self, x: Floats, feedback: Feedback) -> None:
-        p, g, w, action = self.p, self.g, self.weights.reshape(len(self.b)), feedback.action
+        p, g, w = self.p, self.g, self.weights.reshape(len(self.b))
+        action, played = feedback.action, feedback.probabilities[feedback.action]
         mixed_softmax(self.alpha, 0.0, self.weights, x, p)
-        played = feedback.probabilities[action]
-        factor, kappa = (p[action] - feedback.correct) / played, played if feedback.correct else 1.0
-        fill(1 / len(p), p)
-        outer(factor, action, p, x, g)
+        outer((p[action] - feedback.correct) / played, action, self.uniform, x, g)
+        kappa = played if feedback.correct else 1.0
         add(1 - kappa * self.beta * dot(g, w), g, self.b)
-        scale(math.sqrt(kappa * self.beta), g)
-        self.curvature.solve(g, self.solved)
-        self.curvature.absorb(g, self.solved)
+        self.add_to_matrix(kappa * self.beta, g)
+        self.minimise(w)
 
+    def add_to_matrix(self, factor: float, g: Floats) -> None:
+        """A += factor·ggᵀ."""
+        copy(g, self.z)
+        scale(math.sqrt(factor), self.z)
+        self.curvature.solve(self.z, self.solved)
+        self.curvature.absorb(self.z, self.solved)
+        if len(self.matrix):
+            add_square(1.0, self.z, self.matrix)
+
+    def minimise(self, w: Floats) -> None:
+        """W = argmin ½VᵀAV + bᵀV over the ball. The diagonal form only shrinks −A⁻¹b into it."""
         self.curvature.solve(self.b, w)
         scale(-1.0, w)
-        if len(self.matrix):
-            add_square(1.0, g, self.matrix)
-            if dot(w, w) > self.radius**2:
-                self.lanczos.minimise(self.matrix, self.b, self.radius, w)
-        project(self.radius, self.weights)  # all that the diagonal form does; for the full one, only round-off
+        if len(self.matrix) and dot(w, w) > self.radius**2:
+            self.lanczos.minimise(self.matrix, self.b, self.radius, w)
+        project(self.radius, self.weights)
 
 
 @dataclass(eq=False)
-class Newtron(CompiledLearner):
+class Newtron(CompiledLearner[Game, State]):
     """Online Newton steps on the open problem's log loss: ln T regret for a small α, and T^(2/3) for any.
 
     With p = σ(αWx), play ỹ ~ p' = (1 − γ)p + γu. Let ĝ = ((p_ỹ − 1[ỹ = y])/p'_ỹ)·(e_ỹ − u)⊗x, and κ = p'_ỹ if
@@ -121,8 +130,8 @@ class Newtron(CompiledLearner):
         matrix *= ridge
         inverse /= ridge
         curvature = diagonal_curvature(ridge, size) if self.diagonal else Curvature(inverse, np.zeros(0))
-        b, g, solved, *scratch = np.zeros((7, size))
+        b, g, z, solved, *scratch = np.zeros((8, size))
         return State(
-            np.zeros((k, game.dim)), curvature, matrix, b, Lanczos(basis, *scratch), np.zeros(k), g, solved,
-            self.alpha, beta, gamma, game.radius,
+            np.zeros((k, game.dim)), curvature, matrix, b, np.full(k, 1 / k), Lanczos(basis, *scratch), np.zeros(k),
+            g, z, solved, self.alpha, beta, gamma, game.radius,
         )  # fmt: skip

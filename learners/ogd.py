@@ -41,7 +41,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class OGD(CompiledLearner):
+class OGD(CompiledLearner[Game, State]):
     """Online gradient descent with the label in hand: the √T that a bandit learner would like to match.
 
     Play ŷ. Update: W ← Π(W − ηg), from W = 0. For the "hinge", g = (e_ȳ − e_y)⊗x if the margin is under 1.

@@ -25,7 +25,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class OvaPerceptron(CompiledLearner):
+class OvaPerceptron(CompiledLearner[Game, State]):
     """One Perceptron for each class, against all the others: finitely many mistakes on strongly separable data.
 
     If some w_k·x ≥ 0, play the greatest; if that is wrong, w_k −= x. Otherwise play uniformly; if that is right,

@@ -22,7 +22,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class Perceptron(CompiledLearner):
+class Perceptron(CompiledLearner[Game, State]):
     """Plays the greatest score, and on a mistake moves towards the true label.
 
     Update: W += (e_y − e_ŷ)⊗x, from W = 0.

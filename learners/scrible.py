@@ -1,8 +1,9 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from arena import ArenaError, Learner, LinearGame, Observation
 from arena.base.arrays import Floats
@@ -11,7 +12,7 @@ from arena.games.linear.action_sets import ConvexSet
 
 
 @dataclass(eq=False)
-class Scrible(Learner):
+class Scrible(Learner[LinearGame]):
     """Follows the leader under a self-concordant barrier R, and plays the ends of its Dikin ellipsoid's axes.
 
     Let x = argmin ηG·x + R(x), and (λ_i, v_i) be the eigenpairs of ∇²R(x). Play y = x ± v_i/√λ_i, each with probability
@@ -58,10 +59,10 @@ class Scrible(Learner):
         half = (self._axes / np.sqrt(self._curvatures)).T
         self.points = self._set.origin + (self.centre + np.r_[half, -half]) @ self._set.basis.T
 
-    def policy(self, x: Any = ()) -> Floats:
+    def policy(self, x: ArrayLike = ()) -> Floats:
         return np.full(2 * len(self.centre), 1 / (2 * len(self.centre)))
 
-    def update(self, x: Any, feedback: Observation) -> None:
+    def update(self, x: Floats, feedback: Observation) -> None:
         side, axis = divmod(feedback.action, len(self.centre))
         size = (-1) ** side * len(self.centre) * feedback.loss * math.sqrt(self._curvatures[axis])
         self.total = self.total + size * self._axes[:, axis]

@@ -7,8 +7,8 @@ import numpy as np
 from arena import CompiledLearner, Feedback, Game, Range, compiled
 from arena.base.arrays import Floats
 from arena.base.parameters import POSITIVE
-from arena.jit.kernels import add, argmax, dot, fill, greedy, score
-from learners._curvature import Curvature, diagonal_curvature, full_curvature, outer
+from arena.jit.kernels import add, argmax, dot, greedy, score
+from learners._curvature import Curvature, diagonal_curvature, difference, full_curvature
 from learners._parts import importance, mix_with_uniform
 
 
@@ -33,9 +33,7 @@ class State(NamedTuple):
         score(self.weights, x, s)
         rival = argmax(s, y)
         margin = s[y] - s[rival]
-        fill(0.0, s)
-        s[y] = 1.0
-        outer(math.sqrt(weight), rival, s, x, self.z)
+        difference(math.sqrt(weight), rival, y, x, self.z)
         self.curvature.solve(self.z, self.solved)
         mu = weight * margin * (margin - 2) / (1 + dot(self.z, self.solved))
         if self.credit[0] + mu >= 0:
@@ -46,7 +44,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class SOBA(CompiledLearner):
+class SOBA(CompiledLearner[Game, State]):
     """The second-order Banditron: √(T ln T) against losses between the hinge and its square, at (Kn)² a round.
 
     With W = A⁻¹θ, play ỹ ~ p = (1 − γ)e_ŷ + γu. Only if that is right: let g = (e_ȳ − e_y)⊗x/p_y, z = √p_y·g and

@@ -33,7 +33,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class Softmax(CompiledLearner):
+class Softmax(CompiledLearner[Game, State]):
     """The open problem's own attempt: draw from the softmax, and descend an unbiased estimate of the log loss.
 
     Play I ~ p = σ(αWx). Update: W ← Π(W − ηĝ), from W = 0, with ĝ = (1 − 1[I = y]/p_I)·e_I⊗x.

@@ -49,7 +49,7 @@ class State(NamedTuple):
 
 
 @dataclass(eq=False)
-class SquareCB(CompiledLearner):
+class SquareCB(CompiledLearner[Game, State]):
     """Regresses each class's loss, and plays it in inverse proportion to its gap: what a practitioner would pick.
 
     The predicted loss is h_k = 1 − w_k·x, clipped to [0, 1]. With b the class of greatest w_k·x, play k ≠ b with

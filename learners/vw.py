@@ -52,7 +52,7 @@ class _Model:
 
 
 @dataclass(eq=False)
-class VW(Learner):
+class VW(Learner[Game]):
     """Vowpal Wabbit, in any contextual-bandit configuration. It needs the `vw` extra.
 
     `args` is its command line, to which `--cb_explore K` is added unless it names `--cb`, `--cb_explore`, `--cb_adf` or

@@ -1,26 +1,13 @@
-"""Which theorems a learner is held to, and the class of experts that it plays over."""
+"""Which theorems a learner is held to, and in which games."""
 
 from __future__ import annotations
 
-import functools
-import itertools
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from arena import ArenaError, Experts, Learner, Theorem
-from arena.base.errors import unknown
-from arena.base.parameters import parameters_of
-from arena.base.specs import split_file
-from arena.core.theorem import installed_theorems, theorems_of
-from arena.games.multiclass.experts import as_experts
-from arena.plugins.files import run_file
-from arena.plugins.registry import make
-
-_MOST_EXPERTS = 100
-NAMES = ("T", "K", "n", "N", "B", "X", "L", "C", "g", "delta")
-_VECTOR_NAMES = {"arms": ("T", "K", "L", "C", "delta"), "linear": ("T", "d", "N", "theta", "L", "C", "delta")}
+from arena import ArenaError, Learner, Rules, Theorem
+from arena.extend import GameSpec, installed_theorems, parameters_of, run_file, split_file, theorems_of, unknown
 
 
 def find_theorem(name: str) -> Theorem:
@@ -38,7 +25,7 @@ def find_theorem(name: str) -> Theorem:
     return found[wanted]
 
 
-def theorems_for(learner: Learner, given: Theorem | str | None) -> list[Theorem]:
+def theorems_for(learner: Learner, given: Theorem | str | None, spec: GameSpec | None = None) -> list[Theorem]:
     """The one given; or else those of the learner's class, or of the nearest base that has some."""
     name = type(learner).__name__
     if given is None:
@@ -53,33 +40,34 @@ def theorems_for(learner: Learner, given: Theorem | str | None) -> list[Theorem]
         needs = " or ".join(dict.fromkeys(str(dict(each.parameters)) for each in theorems))
         raise ArenaError(f"The theorem of {name} covers only the parameters {needs}. State a claim with --bound.")
     theorems = [each for each in theorems if each.is_about(learner)]
-    known = [*_VECTOR_NAMES.get(learner.plays, NAMES), *parameters_of(type(learner))]
-    for theorem in theorems:
-        if (theorem.regret == "external") == (learner.plays == "multiclass"):
-            kinds = "any regret but external" if learner.plays == "multiclass" else "only the external regret"
-            raise ArenaError(f"{name} plays the {learner.plays} game, which has {kinds}.")
-        for stray in sorted(theorem.names() - set(known)):
-            raise unknown(f"name in the bound, which is no parameter of {name} either", stray, known)
-    return theorems
+    fitting = [each for each in theorems if spec is None or spec.allows(each.feedback)]
+    if not fitting:
+        raise ArenaError(f"{theorems[0].name} is about {theorems[0].feedback} feedback, which this game does not give.")
+    return fitting
 
 
-@functools.cache
-def small_class(classes: int, dim: int) -> Experts:
-    """Every way to label the first few basis vectors. The rest get class 0."""
-    free = max([1, *(count for count in range(1, dim + 1) if classes**count <= _MOST_EXPERTS)])
-    labellings = np.array(list(itertools.product(range(classes), repeat=free)))
-    matrices = np.zeros((len(labellings), classes, dim))
-    matrices[:, :, :free] = np.eye(classes)[labellings].transpose(0, 2, 1)
-    return Experts(matrices)
-
-
-def seated(learner: Learner, game: Any) -> tuple[Learner, Experts | None]:
-    """The learner for this game, and its experts if it plays over some. If it was given none, it gets a small class."""
-    if "experts" not in parameters_of(type(learner)):
-        return learner, None
-    experts, step = getattr(learner, "experts", None), getattr(learner, "step", None)
-    if experts is not None:
-        return learner, as_experts(experts)
-    if step is not None:
-        return learner, Experts.grid(game, step)
-    return make(Learner, learner, experts=small_class(game.classes, game.dim)), small_class(game.classes, game.dim)
+def games_for(spec: GameSpec, learner: Learner, theorem: Theorem, shapes: Sequence[Mapping[str, Any]]) -> list[Rules]:
+    """The distinct games of these fields that have the theorem's feedback. It must be able to speak of them."""
+    rules, games, refusals = spec.rules, dict[str, Rules](), []
+    rules.check_player(learner)
+    if theorem.regret not in rules.regrets:
+        only = f" The {rules.kind} game has only the {next(iter(rules.regrets))} regret." * (len(rules.regrets) == 1)
+        raise ArenaError(f"{unknown('regret', theorem.regret, rules.regrets)}{only}")
+    for fields in shapes:
+        try:
+            game = spec.build(learner, **{**fields, **spec.suiting(theorem.feedback)})
+            games.setdefault(repr(game.to_dict()), game)
+        except ArenaError as error:
+            refusals.append(error)
+    if not games:
+        raise refusals[0]
+    first = next(iter(games.values()))
+    if "feedback" not in spec.fields and theorem.feedback not in ("bandit", first.feedback):
+        raise ArenaError(
+            f"The claim is about {theorem.feedback} feedback, but the {rules.kind} game gives {first.feedback}."
+        )
+    known = [name for game in games.values() for name in game.claim_names(theorem, learner)]
+    known = list(dict.fromkeys([*known, *parameters_of(type(learner))]))
+    for stray in sorted(theorem.names() - set(known)):
+        raise unknown(f"name in the bound, which is no parameter of {type(learner).__name__} either", stray, known)
+    return list(games.values())

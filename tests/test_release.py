@@ -30,13 +30,19 @@ MEMBERS = "# Attributes, and methods with their arguments"
 
 def arguments(function):
     parameters = inspect.signature(function).parameters.values()
-    return ["*" * (each.kind is each.KEYWORD_ONLY) + each.name for each in parameters]
+    stars = {inspect.Parameter.KEYWORD_ONLY: "*", inspect.Parameter.VAR_KEYWORD: "**"}
+    return [stars.get(each.kind, "") + each.name for each in parameters]
 
 
 def interface():
     for name, value in PUBLIC.items():
         is_error = isinstance(value, type) and issubclass(value, Exception)
-        given = name in ("arena.Result", "arena.Tournament", "arena.View")  # handed to users, never made by them
+        given = name in (
+            "arena.Result",
+            "arena.Tournament",
+            "arena.View",
+            "arena.CompiledView",
+        )  # handed to users, never made by them
         yield f"{name}({', '.join(() if is_error or given else arguments(value))})"
     for name, command in sorted(COMMANDS.items()):
         yield " ".join(["arena", name, *(word for each in command.params for word in each.opts + each.secondary_opts)])
@@ -100,7 +106,8 @@ def test_every_promised_method_and_attribute_is_there(tmp_path):
         assert name in now
         if is_method:
             positional = [word for word in words.split() if word[0] != "*"]
-            assert (now[name][: len(positional)], set(words.split()) - set(now[name])) == (positional, set()), name
+            lost = set() if "**options" in now[name] else set(words.split()) - set(now[name])
+            assert (now[name][: len(positional)], lost) == (positional, set()), name
 
 
 def test_the_reference_has_every_command_and_every_name_but_the_players():

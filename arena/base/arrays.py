@@ -11,6 +11,8 @@ from arena.base.errors import ArenaError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+_FLOAT = np.dtype(np.float64)
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
@@ -23,6 +25,8 @@ def read_only(array: _Array) -> _Array:
 
 def as_floats(value: object, what: str, shape: tuple[int, ...] | None = None) -> Floats:
     """`value` as a C-ordered float64 array. It is copied only if it has to be."""
+    if type(value) is np.ndarray and value.shape == shape and value.dtype is _FLOAT and value.flags.c_contiguous:
+        return value  # the usual case, which a Python player meets in every round
     try:
         array = np.asarray(value)
         if value is None or array.dtype.kind not in "biufO":
@@ -43,6 +47,13 @@ def as_finite(value: object, what: str, shape: tuple[int, ...] | None = None) ->
         index = np.argwhere(~finite)[0].tolist()
         raise ArenaError(f"{what} must be finite, but entry {index} is {floats[tuple(index)]}.")
     return floats
+
+
+def shown(value: Any) -> str:
+    """A number or an array as a message shows it. Anything else appears as Python writes it."""
+    if isinstance(value, np.ndarray):
+        return np.array2string(value, threshold=12)
+    return f"{value.item() if isinstance(value, np.generic) else value!r:.80}"
 
 
 def is_sparse(value: object) -> bool:

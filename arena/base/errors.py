@@ -1,23 +1,28 @@
-"""The one kind of refusal, and the pieces that its messages share."""
+"""The error that every refusal raises, and the pieces that its messages share."""
 
 from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from arena.games.multiclass.result import Result
+from typing import Any
 
 
 class ArenaError(Exception):
     """A refusal. One raised in mid-game holds the finished rounds in `result`."""
 
-    result: Result | None = None
+    result: Any = None  # an arena.Result, whose module lies above this one
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The result holds players, which may not pickle; the message must still get out of a worker.
         return ArenaError, self.args
+
+
+class IllegalMove(ArenaError):
+    """The adversary's move breaks the rules. A game raises it to put the blame there."""
+
+
+class IllegalAction(ArenaError):
+    """What the learner offers breaks the rules. A game raises it to put the blame there."""
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> ArenaError:

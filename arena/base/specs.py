@@ -47,7 +47,7 @@ def split_file(name: str) -> tuple[str, str]:
     return file.strip(), wanted.strip()
 
 
-def _value(text: str, parameter: Parameter) -> Any:
+def read_value(text: str, parameter: Parameter) -> Any:
     if parameter.kind is str and not (parameter.optional and text.lower() == "none"):
         return text
     for number in (int, float):
@@ -65,7 +65,7 @@ def build(cls: type[_Built], name: str, texts: Mapping[str, str], **values: Any)
             parameters[key] = Parameter(key, None)
         elif key not in parameters:
             raise unknown(f"parameter of {name}", key, parameters)
-    values = {key: _value(text, parameters[key]) for key, text in texts.items()} | values
+    values = {key: read_value(text, parameters[key]) for key, text in texts.items()} | values
     missing = [key for key, parameter in parameters.items() if parameter.required and key not in values]
     if missing == ["X", "y"]:
         raise ArenaError(f"{name} needs data. Give --data, or in Python {cls.__name__}(X, y).")

@@ -34,23 +34,28 @@ def _as_json(group: str, listing: "Listing") -> dict[str, Any]:
         }
         for parameter in listing.parameters
     ]
-    head = {"name": listing.name, "summary": listing.summary, "plays": listing.plays, _NEEDS[group]: listing.needs}
-    return head | {"parameters": parameters, "error": listing.error}
+    needs = {_NEEDS[group]: listing.needs} if group in _NEEDS else {}
+    return (
+        {"name": listing.name, "summary": listing.summary, "plays": listing.plays}
+        | needs
+        | {"parameters": parameters, "error": listing.error}
+    )
 
 
-def _as_text(parameter: "Parameter") -> str:
+def _as_text(parameter: "Parameter", group: str) -> str:
     default = _default(parameter)
-    text = parameter.name + (" (required)" if parameter.required else "" if default is None else f"={default}")
+    required = parameter.required and group != "games"  # a game's sizes come from its players and from -T
+    text = parameter.name + (" (required)" if required else "" if default is None else f"={default}")
     allowed = parameter.range or (parameter.choices and "{" + ", ".join(parameter.choices) + "}")
     return f"{text} in {allowed}" if allowed else text
 
 
 def list_command(as_json: Json = False) -> None:
-    """Show every learner and adversary, with its parameters."""
-    from arena import list_players
+    """Show every learner, adversary and game, with its parameters."""
+    from arena import list_games, list_players
 
     with contextlib.redirect_stdout(sys.stderr):  # a plugin may print as it loads
-        groups = list_players()
+        groups = list_players() | {"games": list_games()}
     out = console()
     if as_json:
         out.out(to_json({group: [_as_json(group, each) for each in found] for group, found in groups.items()}))
@@ -62,7 +67,9 @@ def list_command(as_json: Json = False) -> None:
                 f"  {each.name}" + (f"  ({each.plays} game; {_NEEDS[group]}: {each.needs})" if each.needs else ""),
                 style="bold",
             )
-            for line in filter(None, (each.error or each.summary, "; ".join(map(_as_text, each.parameters)))):
+            for line in filter(
+                None, (each.error or each.summary, "; ".join(_as_text(one, group) for one in each.parameters))
+            ):
                 out.print(Padding.indent(line, 6), soft_wrap=False)
         out.print()
     out.print("Give parameters as name:key=value,key=value. One with no default shown is set from the game.")

@@ -27,7 +27,7 @@ def _version(asked: bool) -> None:
 def _top(
     version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
 ) -> None:
-    """Online multiclass prediction against adaptive adversaries."""
+    """Online learning against adaptive adversaries."""
 
 
 def _app() -> typer.Typer:

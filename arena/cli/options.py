@@ -11,6 +11,9 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing
 Classes = Annotated[int | None, Option(metavar="K", help="Default: 3, or the adversary's or the data's.")]
 Dim = Annotated[int | None, Option(metavar="N", help="Default: 2, or the adversary's or the data's.")]
 Radius = Annotated[float, Option(metavar="B", help="Of the comparator's ball.")]
+GameOption = Annotated[
+    str | None, Option("--game", metavar="SPEC", help="name:key=value,… or file.py:Class. Default: the players' own.")
+]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same numbers.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Processes. Default: one for each core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers instead.")]

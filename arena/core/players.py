@@ -6,20 +6,22 @@ import copy
 import math
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena.base.arrays import Floats
+from arena.base.arrays import Floats, as_floats, read_only
 from arena.base.errors import ArenaError
 from arena.base.parameters import Parametrised, declared_range
 from arena.core.losses import Hinge, Loss
-from arena.core.view import View
+from arena.core.view import GameType, View
+
+ANY_GAME = "any"
 
 
 class Feedback(NamedTuple):
-    """What the learner hears. Under bandit feedback `label` is None, or −1 in compiled code.
+    """What the learner hears in the multiclass game. Under bandit feedback `label` is None, or −1 in compiled code.
 
     Under a feedback graph it is the label if the action reveals that. If the learner cannot tell whether it was right,
     `loss` is NaN and `correct` is None, or False in compiled code.
@@ -33,7 +35,7 @@ class Feedback(NamedTuple):
 
 
 class Observation(NamedTuple):
-    """What the learner hears in a game of loss vectors. `losses` has each arm's; a loss that is not revealed is NaN."""
+    """The loss that the learner hears of. `losses` has one for each action, which is NaN if it is not revealed."""
 
     action: int
     loss: float
@@ -41,11 +43,20 @@ class Observation(NamedTuple):
     losses: Floats
 
 
-class Player(Parametrised):
-    """What learners and adversaries have in common."""
+def checked_observation(given: Observation, choices: int, losses: int) -> Observation:
+    """One that a compiled learner can take, with that many probabilities and losses."""
+    if given.action not in range(choices):
+        raise ArenaError(f"The action in {given} must be from 0 to {choices - 1}.")
+    p = read_only(as_floats(given.probabilities, "feedback.probabilities", (choices,)))
+    heard = read_only(as_floats(given.losses, "feedback.losses", (losses,)))
+    return Observation(int(given.action), float(given.loss), p, heard)
+
+
+class Player(Parametrised, Generic[GameType]):
+    """What learners and adversaries have in common. For a type checker, name the game: `Learner[arena.Game]`."""
 
     plays: str = "multiclass"
-    """Its kind of game: "multiclass", "arms" or "linear"."""
+    """The `kind` of its game, such as "multiclass", "arms" or "linear"; or "any", if it can play every game."""
 
     action_sets: tuple[str, ...] = ("corners:dim=2", "corners:dim=4")
     """In a linear game, specs of small sets that it can play on, for commands to use unless they are given one."""
@@ -56,7 +67,7 @@ class Player(Parametrised):
     clipped: Mapping[str, float] = MappingProxyType({})
     """The values that a theorem asked for and a parameter's range did not allow. Its bound may then be void."""
 
-    def start(self, game: Any, rng: np.random.Generator) -> None:
+    def start(self, game: GameType, rng: np.random.Generator) -> None:
         """Get ready for a new game. All randomness must come from `rng`."""
 
     def _runs_compiled(self) -> bool:
@@ -78,8 +89,8 @@ class Player(Parametrised):
         return float(value)
 
 
-class Learner(Player):
-    """Gives a distribution over the classes for each example, and learns from the feedback."""
+class Learner(Player[GameType]):
+    """Gives a distribution over its choices for each context x, and learns from the feedback."""
 
     feedback: str = "bandit"
     """The least feedback that it needs: "graph" for any graph, "bandit" or "full"."""
@@ -91,13 +102,13 @@ class Learner(Player):
     """Its K×n matrix, if it has one."""
 
     points: Floats | None = None
-    """In a linear game on a convex set, the m×d points that its distribution is now over."""
+    """In a game whose actions are points of a continuous set, the m×d points that its distribution is now over."""
 
     convex_loss: Loss = Hinge()
     """The loss that its "convex" regret is measured in, unless another is asked for."""
 
     def policy(self, x: Floats) -> ArrayLike:
-        """The distribution for `x`; entry k is class k. This must change nothing."""
+        """The distribution for `x`; entry k is the probability of choice k. This must change nothing."""
         raise ArenaError(f"{type(self).__name__} must define policy(self, x).")
 
     def update(self, x: Floats, feedback: Any) -> None:
@@ -112,8 +123,8 @@ class Learner(Player):
         self.__dict__ = copy.deepcopy(snapshot, {id(self): self})
 
 
-class Adversary(Player):
-    """Chooses each round's example and label."""
+class Adversary(Player[GameType]):
+    """Chooses each round's context x, which the learner is shown, and its outcome y, which decides the losses."""
 
     sight: str = "past"
     """What its view holds: "none", "past", "policy" or "weights"."""
@@ -128,16 +139,19 @@ class Adversary(Player):
     """The (classes, dim) that it is made for, if any. Commands then take these as their defaults."""
 
     comparator: Floats | None = None
-    """A K×n matrix that it fixed before play, if it offers one."""
+    """A comparator that it fixed before play, if it offers one. In the multiclass game that is a K×n matrix."""
 
-    def choose(self, view: View) -> Any:
-        """This round's (x, y). One that has `rows` may give a row's index for x. Or else its loss vector."""
+    def choose(self, view: View[GameType]) -> Any:
+        """This round's pair (x, y), or y alone in a game without contexts.
+
+        An adversary that has `rows` may give a row's index in the place of x.
+        """
         raise ArenaError(f"{type(self).__name__} must define choose(self, view).")
 
     def _fixed_rows(self) -> Any:
         return self.rows
 
 
-def usual_feedback(player: Player) -> str:
-    """Of a game that is made for this player."""
+def usual_feedback(player: Player | None) -> str:
+    """The feedback that a game gives when it is chosen to suit this player."""
     return "full" if isinstance(player, Learner) and player.feedback == "full" else "bandit"

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import functools
-import importlib.metadata
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from arena.base.arrays import Floats, Ints
 from arena.base.errors import ArenaError, unknown
@@ -15,17 +14,21 @@ from arena.base.formulas import Formula
 from arena.base.parameters import parameters_of
 from arena.core.losses import FunctionLoss, Loss, as_loss
 from arena.core.players import Learner
-from arena.games.multiclass.result import KINDS
-from arena.games.rules import AnyGame
-from arena.plugins.registry import registered_name
 
+BALLS = ("frobenius", "rows")
 _CHOICES = {
-    "regret": (*KINDS, "log_loss", "external"),
     "holds": ("path", "expectation", "high_probability"),
-    "ball": ("frobenius", "rows"),
+    "ball": BALLS,
     "adversary": ("adaptive", "oblivious", "realisable"),
 }
 _formula = functools.lru_cache(maxsize=1024)(Formula)
+
+
+class Sized(Protocol):
+    """All that a theorem needs of a game."""
+
+    @property
+    def symbols(self) -> Mapping[str, float]: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +41,8 @@ class Theorem:
 
     Formulas may use T, K, n, B (the radius), X (the greatest norm), L (the comparator's loss), N (the number of
     experts), g (the comparator's strong margin), delta, the learner's numeric parameters as tuned, and the names that
-    `where` defines. A C that it does not define is a free constant. In a game of loss vectors the regret is
-    "external", and the names are T and K on arms; or T, d, and N or theta in a linear game.
+    `where` defines. A C that it does not define is a free constant. In the other games the regret is
+    "external", and the game's `symbols` stand for T, K, n, B and X: T and K on arms; T, d, and N or theta if linear.
 
     It speaks only of games with that `feedback` and kind of `adversary`, of a learner with those `parameters`, and
     where each condition that it `assumes` is true. `lemmas` are the steps of its proof. `learner` is a registered
@@ -73,7 +76,7 @@ class Theorem:
         formulas = [*map(_formula, (self.bound, *self.where.values())), *(_formula(t, True) for t in self.assumes)]
         return set().union(*(each.names for each in formulas)) - self.where.keys()
 
-    def values(self, learner: Learner, game: AnyGame) -> dict[str, float]:
+    def values(self, learner: Learner, game: Sized) -> dict[str, float]:
         """What is known before play, for a learner that has been started in this game."""
         given = {name: getattr(learner, name, None) for name in parameters_of(type(learner))}
         values = {name: float(value) for name, value in given.items() if isinstance(value, numbers.Real)}
@@ -90,7 +93,7 @@ class Theorem:
     def value(self, values: Mapping[str, float]) -> float:
         return _formula(self.bound)(self.defined(values))
 
-    def loss_of(self, learner: Learner, game: AnyGame) -> Loss:
+    def loss_of(self, learner: Learner, game: Sized) -> Loss:
         """A spec may take a defined name in braces, as in "mixed_hinge:eta={h}"."""
         if not isinstance(self.loss, str):
             return self.loss if isinstance(self.loss, Loss) else FunctionLoss(self.loss)
@@ -106,15 +109,3 @@ class Theorem:
         values = self.defined(values)
         conditions = (_formula(text, True) for text in self.assumes)
         return next((each.text for each in conditions if each.names <= values.keys() and not each(values)), None)
-
-
-@functools.cache
-def installed_theorems() -> dict[str, Theorem]:
-    points = importlib.metadata.entry_points(group="arena.theorems")
-    return {each.name: each for point in points for each in point.load()}
-
-
-def theorems_of(cls: type) -> list[Theorem]:
-    """The installed theorems about this very class. A subclass may play otherwise."""
-    name = registered_name(Learner, cls)
-    return [each for each in installed_theorems().values() if name and each.learner == name]

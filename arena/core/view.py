@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
 
 from arena.base.arrays import Floats, Ints
 from arena.base.errors import ArenaError
 
+GameType = TypeVar("GameType", default=Any)
 SIGHTS = ("none", "past", "policy", "weights")
 
 
@@ -17,17 +20,22 @@ def sees(sight: str, part: str) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Transcript:
-    """Finished rounds, oldest first, one row each. The arrays are read-only."""
+    """Finished rounds, oldest first, one row each. The arrays are read-only.
+
+    `x` has the contexts and `y` the outcomes. `labels` is `y` if the outcomes are whole numbers, and else is all 0.
+    In a game that has no contexts and whose outcomes are vectors, `x` repeats them.
+    """
 
     x: Floats
     labels: Ints
     actions: Ints
     probabilities: Floats
+    y: Any
 
     @property
-    def losses(self) -> Floats:
-        """In a game of loss vectors, those. Such a game has no x or labels."""
-        return self.x
+    def losses(self) -> Any:
+        """Another name for `y`, for a game whose outcomes are loss vectors."""
+        return self.y
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -38,11 +46,11 @@ class OutOfSight(ArenaError, AttributeError):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class View:
+class View(Generic[GameType]):
     """The round number `t`, from 0, the `game`, and as much more as the adversary's sight allows."""
 
     t: int
-    game: Any
+    game: GameType
     _past: Callable[[int], Transcript] | None = None
     _policy: Callable[..., Floats] | None = None
     _weights: Callable[[], Floats] | None = None
@@ -63,7 +71,7 @@ class View:
 
     @property
     def weights(self) -> Floats:
-        """A read-only copy of the learner's K×n matrix; in a linear game, of the points that its policy is over."""
+        """A read-only copy of the learner's K×n matrix, or of the points that its policy is over."""
         if self._weights is None:
             raise OutOfSight('view.weights is out of its sight. Declare sight = "weights" in the class.')
         return self._weights()

@@ -54,9 +54,14 @@ class Data:
     def counts(self) -> dict[str, int]:
         return dict(zip(self.label_names, np.bincount(self.y).tolist(), strict=True))
 
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The fields of a game that the data decides."""
+        return {"classes": len(self.label_names), "dim": self.X.shape[1]}
+
     def game(self, horizon: int | None = None, **rules: Any) -> Game:
         """A game of this data's shape: one pass, unless a horizon is given."""
-        return Game(len(self.label_names), self.X.shape[1], len(self.y) if horizon is None else horizon, **rules)
+        return Game(**self.sizes, horizon=len(self.y) if horizon is None else horizon, **rules)
 
     def radius_warning(self, radius: float) -> str | None:
         """A warning if ten times the radius is sure to lower the best hinge loss by more than 0.1 a row."""

@@ -1,1 +1,1 @@
-"""Playing one game."""
+"""Playing one game. The engine knows a game only by its `Rules`."""

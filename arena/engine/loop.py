@@ -1,127 +1,149 @@
-"""The multiclass round. It is always compiled; a Python player is called from it through a bridge."""
+"""The round, of every game. It is always compiled; a player or a referee in Python is called through a bridge."""
 
-import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from arena.base.arrays import Floats, Ints
-from arena.core.players import Feedback
-from arena.engine.table import ADVERSARY, EXPECTED, LOW_BITS, MISTAKES, ROUND, TURN, Table, ask
-from arena.jit.decorator import compiled, entry, inner
-from arena.jit.intrinsics import check_signals
-from arena.jit.kernels import copy, score
+from arena.engine.buffers import (
+    ADVERSARY,
+    GAME,
+    LEARNER,
+    ROUND,
+    TURN,
+    Buffers,
+    LearnerState,
+    ask,
+    check_loss,
+    draw,
+    end_round,
+)  # fmt: skip
+from arena.jit.decorator import compiled, entry, inner, put
+from arena.jit.intrinsics import check_signals, release
+from arena.jit.kernels import copy
 
 
 @compiled
 class Columns(NamedTuple):
-    """A transcript as compiled code holds it."""
+    """A `Transcript` as compiled code holds it."""
 
     x: Floats
     labels: Ints
     actions: Ints
     probabilities: Floats
+    y: Floats | Ints
 
 
 @compiled
 class Oracle(NamedTuple):
-    learner: Any
-    table: Table
+    """What it takes to ask the learner a question."""
+
+    learner: LearnerState
+    buffers: Buffers
 
 
 @compiled
 class CompiledView(NamedTuple):
-    """An adversary's view in compiled code. What is out of its sight is None, and fails to compile."""
+    """An adversary's view in compiled code. What is out of its sight is None, and using it fails to compile."""
 
     t: int
-    past: Any
-    weights: Any
-    oracle: Any
+    past: Columns
+    weights: Floats
+    oracle: Oracle
 
     def policy(self, x: Floats, out: Floats) -> None:
         """Write into `out` the distribution that the learner would use for `x` now."""
-        table = self.oracle.table
-        if len(x) != len(table.x) or len(out) != len(table.p):
-            raise ValueError("view.policy(x, out) needs an x of length dim and an out of length classes")
-        copy(x, table.query)
-        ask(self.oracle.learner, table.query_seen, table)
-        table.status[TURN] = ADVERSARY
-        copy(table.p, out)
+        buffers = self.oracle.buffers
+        if len(x) != len(buffers.query) or len(out) != len(buffers.p):
+            raise ValueError("view.policy(x, out) needs an x as long as a context, and an out as long as p")
+        copy(x, buffers.query)
+        ask(self.oracle.learner, buffers.query_seen, buffers)
+        buffers.status[TURN] = ADVERSARY
+        copy(buffers.p, out)
 
 
 class Sight(NamedTuple):
     """The parts of a compiled view, each None if it is out of sight."""
 
-    past: Columns | None = None
+    past: Any = None
     memory: int = 0
-    weights: Floats | None = None
-    oracle: Oracle | None = None
+    weights: Any = None
+    oracle: Any = None
+
+
+class AdversaryState(Protocol):
+    """An adversary as compiled code sees it. It fills in the real numbers of its move, and returns the whole one."""
+
+    def choose(self, view: CompiledView, vector: Floats) -> Any: ...
+
+
+class MoveReader(Protocol):
+    def take(self, adversary: Any, view: CompiledView) -> tuple[Floats, Any]:
+        """Ask the adversary for x and y, and raise `IllegalMove` unless the game allows them."""
+
+
+class RefereeState(Protocol):
+    """A `Referee` as the loop sees it."""
+
+    def charge(self, x: Floats, y: Any, action: int, p: Floats) -> tuple[float, float]: ...
+
+    def observe(self, x: Floats, y: Any, action: int, p: Floats) -> tuple[object, ...]: ...
+
+    def commit(self, x: Floats, y: Any, action: int) -> None: ...
 
 
 @inner
-def window(past: Columns | None, start: int, end: int) -> Columns | None:
+def window(past: Columns | None, start: int, end: int) -> Any:
     if past is None:
         return None
-    return Columns(past.x[start:end], past.labels[start:end], past.actions[start:end], past.probabilities[start:end])
+    return Columns(
+        past.x[start:end], past.labels[start:end], past.actions[start:end], past.probabilities[start:end],
+        past.y[start:end],
+    )  # fmt: skip
 
 
 @inner
-def draw(p: Floats, coin: float) -> int:
-    """The inverse of the distribution function. Round-off never selects a class of probability 0."""
-    action, below = 0, 0.0
-    for k in range(len(p)):
-        action = k if (coin >= below) & (p[k] > 0) else action
-        below += p[k]
-    return action
-
-
-@inner
-def tally(table: Table, correct: bool, error: float) -> None:
-    # Kahan's sum: over 10^9 rounds a plain one can drift by whole mistakes.
-    sums = table.sums
-    term = error - sums[LOW_BITS]
-    total = sums[EXPECTED] + term
-    sums[LOW_BITS] = (total - sums[EXPECTED]) - term
-    sums[EXPECTED] = total
-    table.status[MISTAKES] += not correct
-    table.status[ROUND] += 1
+def record(log: Columns, row: int, x: Floats, y: Any, action: int, p: Floats) -> None:
+    if len(log.actions):
+        put(log.x, row, x)
+        put(log.y, row, y)
+        put(log.probabilities, row, p)
+        log.actions[row] = action
 
 
 @inner
 def _rounds(
-    learner: Any, adversary: Any, source: Any, sight: Sight, table: Table, log: Columns, first_row: int,
-    weights: Floats, scores: Floats, coins: Floats,
+    learner: LearnerState, adversary: AdversaryState, moves: MoveReader, referee: RefereeState, sight: Sight,
+    buffers: Buffers, log: Columns, paid: Floats, first_row: int, coins: Floats,
 ) -> None:  # fmt: skip
+    status, p = buffers.status, buffers.p_seen
     for i in range(len(coins)):
         row = first_row + i
-        table.status[TURN] = ADVERSARY
+        status[TURN] = ADVERSARY
         past = window(sight.past, max(0, row - sight.memory), row)
-        view = CompiledView(table.status[ROUND], past, sight.weights, sight.oracle)
-        x, index, label = source.show(adversary, view, table)
+        x, y = moves.take(adversary, CompiledView(status[ROUND], past, sight.weights, sight.oracle))
 
-        ask(learner, x, table)
-        action = draw(table.p, coins[i])
-        correct = action == label
+        ask(learner, x, buffers)
+        action = draw(p, coins[i])
 
-        if len(log.labels):
-            copy(x, log.x[row])
-            copy(table.p, log.probabilities[row])
-            log.labels[row], log.actions[row] = label, action
-        if len(scores):
-            score(weights, x, scores[i])
+        status[TURN] = GAME
+        loss, mean = referee.charge(x, y, action, p)
+        check_loss(buffers, loss, mean)
+        record(log, row, x, y, action, p)
+        if len(paid):
+            paid[row] = loss
+        feedback = referee.observe(x, y, action, p)
 
-        if len(table.edges):
-            shown = table.edges[action, label]
-            told = shown or table.edges[action, action]
-        else:
-            shown, told = table.full, True
-        loss = 1.0 - correct if told else math.nan
-        learner.update(x, Feedback(action, correct and told, loss, table.p_seen, label if shown else -1))
-        source.note(index, label)
-        tally(table, correct, 1 - table.p[label])
+        status[TURN] = LEARNER
+        learner.update(x, feedback)
+        release(referee, feedback)
+
+        status[TURN] = GAME
+        referee.commit(x, y, action)
+        end_round(buffers, loss, mean)
         if i % 64 == 63:
             check_signals()
 
 
 @entry
 def play_rounds(arguments: tuple[Any, ...]) -> None:
-    """Play a round for each coin. If there is a log, they go into it from `first_row` on."""
+    """Play a round for each coin. If there is a log, the rounds go into it from `first_row` on."""
     _rounds(*arguments)

@@ -1,93 +1,214 @@
-"""One multiclass game in progress."""
+"""One game in progress: two players, the game's environment, the adversary's view, and whom to blame."""
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numba.core.errors import NumbaError
+from numpy.typing import ArrayLike
 
-from arena.base.arrays import Floats, as_finite, as_rows
-from arena.base.errors import ArenaError, require_memory
+from arena.base.arrays import Floats, as_finite, read_only
+from arena.base.blame import blame, innermost
+from arena.base.errors import ArenaError, IllegalAction, IllegalMove, unknown
+from arena.base.parameters import check_whole
 from arena.core.losses import Loss
-from arena.core.players import Adversary, Feedback, Learner
-from arena.engine.bridge import AdversaryBridge, LearnerBridge
-from arena.engine.loop import play_rounds
-from arena.engine.seating import Seating
-from arena.engine.sources import Fixed, source_for
-from arena.engine.table import EXPECTED, MISTAKES, Table
-from arena.games.multiclass.examples import Examples
-from arena.games.multiclass.result import Result
-from arena.games.multiclass.rules import Game
+from arena.core.players import Adversary, Learner
+from arena.core.rules import Rules
+from arena.core.view import SIGHTS, Transcript, View, sees
+from arena.engine.buffers import (
+    ADVERSARY,
+    EXPECTED,
+    GAME,
+    LEARNER,
+    LOSS,
+    ROUND,
+    STRAY,
+    TURN,
+    Buffers,
+    LearnerState,
+    LossOutOfRange,
+    ask,
+    bad_distribution,
+)  # fmt: skip
+from arena.engine.environment import Keep, environment_for
+from arena.engine.log import Log, round_bytes
+from arena.engine.loop import Oracle, Sight, play_rounds
+from arena.engine.result import Course, Result
+from arena.jit.decorator import entry
+
+_STOPS = 20  # times that a recorded game notes its comparators' totals, for the figure of the regret
 
 
-class Match(Seating):
+@entry
+def _ask(learner: LearnerState, buffers: Buffers) -> None:
+    ask(learner, buffers.query_seen, buffers)
+
+
+def streams(seed: int) -> list[np.random.Generator]:
+    """The learner's, the adversary's, the engine's for its draws, and the referee's."""
+    seeds = np.random.SeedSequence(seed).spawn(3)
+    return [np.random.default_rng(each) for each in (*seeds, *seeds[2].spawn(1))]
+
+
+def check_pair(learner: Learner, adversary: Adversary | None, game: Rules) -> None:
+    """Refuse what the players' declarations rule out."""
+    for player in filter(None, (learner, adversary)):
+        game.check_player(player)
+    game.admit(learner)
+    if adversary and adversary.sight not in SIGHTS:
+        raise unknown(f"sight declared by {type(adversary).__name__}", adversary.sight, SIGHTS)
+
+
+class Match:
+    """These very players start, not copies. `advance` plays up to `chunk` rounds, and `result` is the game so far."""
+
     def __init__(
-        self, learner: Learner, adversary: Adversary, game: Game, seed: int, *, record: bool, regret: bool,
-        convex: Loss | None,
+        self, learner: Learner, adversary: Adversary, game: Rules, seed: int, *, record: bool = False,
+        regret: bool = True, convex: Loss | None = None,
     ) -> None:  # fmt: skip
-        require_memory(8 * game.classes * game.dim, "One K×n matrix", "Use fewer classes or features.")
-        self._regret, self._convex, self._convex_total = regret, convex, 0.0
-        super().__init__(learner, adversary, game, seed, record)
+        check_pair(learner, adversary, game)
+        self._learner, self._adversary, self._game, self._seed, self._record = learner, adversary, game, seed, record
+        learner_rng, adversary_rng, self._coins, referee_rng = streams(seed)
+        with self._starting(GAME):
+            self._environment = environment = environment_for(game, learner, adversary, Keep(record, regret, convex))
+            _ = game.choices  # a game that lacks them is at fault, not the learner that asks for them
+        with self._starting(LEARNER):
+            learner.start(game, learner_rng)
+        with self._starting(ADVERSARY):
+            adversary.start(game, adversary_rng)
+            check_pair(learner, adversary, game)
+            self.sight = adversary.sight  # fixed from here on
+            memory = game.horizon if adversary.memory is None else check_whole("its memory", adversary.memory, 0)
+            self._memory = 0 if self.sight == "none" else memory
+        with self._starting(LEARNER):
+            environment.accept_learner()
+        with self._starting(GAME):
+            environment.appoint_referee(referee_rng)
+            self._buffers = Buffers.allocate(environment.choices, environment.dim, game.loss_range)
+            self._learner_bridge = None if environment.inlines_learner else environment.bridge_learner()
+        with self._starting(ADVERSARY):
+            environment.accept_adversary()
+            self._adversary_bridge = None if adversary._runs_compiled() else environment.bridge_adversary(self._view)
+        self._open_log()
+
+    def _open_log(self) -> None:
+        environment, horizon = self._environment, self._game.horizon
+        dim, numbers, choices = environment.dim, len(environment.vector), environment.choices
+        self.chunk = max(1, min(2**14, 2**22 // round_bytes(numbers, choices)))
+        needs = (horizon if self._record else None, self._memory or None, environment.needs_rounds)
+        keep = max((each for each in needs if each is not None), default=None)
+        self._log = Log(horizon, dim, numbers - dim, choices, keep, self.chunk)
+        self._paid = np.zeros(horizon if self._record else 0)
+        self._stops = sorted({horizon * stop // _STOPS for stop in range(_STOPS)} - {0}) if self._record else []
+        self._totals_after: dict[int, Floats] = {}
 
     @property
-    def losses(self) -> tuple[int, float]:
-        return int(self._table.status[MISTAKES]), float(self._table.sums[EXPECTED])
+    def rounds(self) -> int:
+        return int(self._buffers.status[ROUND])
 
-    def _seat_learner(self) -> None:
-        learner, game = self._learner, self._game
-        self._table = Table.lay(game.classes, game.dim, game.x_norm, game.feedback)
-        if not learner._runs_compiled():
-            self._learner_bridge = LearnerBridge(game.classes, game.dim, learner.policy, self._update)
-        self._needs_weights = self._convex is not None or self._adversary.sight == "weights"
-        if self._needs_weights:
-            if learner.weights is None:
-                asker = "the convex regret" if self._convex else f"{type(self._adversary).__name__}'s sight"
-                raise ArenaError(f"it offers no weights, which {asker} needs. Choose a learner with a matrix.")
-            self._weights = self._read_weights().copy()
+    @property
+    def is_compiled(self) -> bool:
+        """Whether both players are inlined in the loop, so that a round is quick."""
+        return not (self._learner_bridge or self._adversary_bridge)
 
-    def _seat_adversary(self) -> None:
-        adversary, game = self._adversary, self._game
-        rows = adversary._fixed_rows()
-        self._rows = rows = None if rows is None else as_rows(rows, "its rows")
-        if not adversary._runs_compiled():
-            self._adversary_bridge = AdversaryBridge(game, adversary, rows, self._view)
-        self._source = source_for(rows, game)
-        self._comparator = None
-        if adversary.comparator is not None:
-            self._comparator = as_finite(adversary.comparator, "its comparator", (game.classes, game.dim)).copy()
-
-    def _rounds_to_keep(self) -> int | None:
-        keeps_all = self._record or (self._regret and not isinstance(self._source, Fixed))
-        keep: int = self._game.horizon if keeps_all else self._memory
-        return keep if keep or self._convex else None
-
-    def _read_weights(self) -> Floats:
-        return as_finite(self._learner.weights, "its weights", (self._game.classes, self._game.dim))
-
-    def _update(self, x: Floats, feedback: Feedback) -> None:
-        self._learner.update(x, feedback)
-        if self._needs_weights:
-            self._weights[:] = self._read_weights()
-
-    def _play(self, learner: Any, adversary: Any, first_row: int, coins: Floats) -> None:
-        if self._needs_weights and not self._learner_bridge:
-            self._weights = learner.weights
-        start, scores = self.rounds, np.zeros((len(coins) if self._convex else 0, self._game.classes))
-        seats = learner, adversary, self._source, self._sight(), self._table
-        try:
-            play_rounds((*seats, self._log.columns, first_row, self._weights, scores, coins))
-        finally:
-            if self._convex and self.rounds > start:
-                losses = self._convex(scores[: self.rounds - start], self._log.between(start, self.rounds).labels)
-                # One by one, so that the total does not depend on where the chunks end.
-                self._convex_total = float(np.cumsum(np.append(self._convex_total, losses))[-1])
+    @property
+    def losses(self) -> tuple[float, float]:
+        """The learner's realised and expected loss so far."""
+        realised, expected = float(self._buffers.sums[LOSS]), float(self._buffers.sums[EXPECTED])
+        return int(realised) if self._game.counts_mistakes else realised, expected
 
     def result(self) -> Result:
-        examples: Examples | None = None
-        if isinstance(self._source, Fixed):
-            examples = Examples(self._rows, self._source.counts.copy(), self._game.classes)
-        elif self._record or self._regret:
-            played = self._log.between(0, self.rounds)
-            examples = Examples(played.x, played.labels, self._game.classes)
-        convex = (self._convex, self._convex_total) if self._convex else None
-        return Result(**self._shared_fields(), comparator=self._comparator, _examples=examples, _convex=convex)
+        rounds, (loss, expected), environment = self.rounds, self.losses, self._environment
+        fields = {
+            "game": self._game, "seed": self._seed, "learner": self._learner, "adversary": self._adversary,
+            "rounds": rounds, "loss": loss, "expected_loss": expected, "comparator": environment.comparator,
+            "transcript": self._log.between(0, rounds) if self._record else None, "totals": environment.totals,
+            "_course": Course(self._paid[:rounds], self._totals_after | {rounds: environment.totals}),
+        }  # fmt: skip
+        return environment.result(fields, lambda: self._log.between(0, rounds))
+
+    def _name(self, turn: int) -> str:
+        who = (self._learner, self._adversary, self._game)[turn]
+        return f"{('Learner', 'Adversary', 'Game')[turn]} {type(who).__name__}"
+
+    @contextlib.contextmanager
+    def _starting(self, turn: int) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise blame(f"{self._name(turn)} cannot start", error) from error
+
+    def _view(self) -> View:
+        parts = (self._past, self._policy, self._weights)
+        return View(self.rounds, self._game, *parts[: SIGHTS.index(self.sight)])  # type: ignore[arg-type]
+
+    def _past(self, t: int) -> Transcript:
+        return self._log.between(max(0, t - self._memory), t) if self._memory else self._log.between(0, 0)
+
+    def _policy(self, x: ArrayLike = ()) -> Floats:
+        buffers = self._buffers
+        buffers.query[:] = as_finite(x, "the x given to view.policy", buffers.query.shape)
+        _ask(self._learner_state, buffers)
+        buffers.status[TURN] = ADVERSARY
+        return read_only(buffers.p.copy())
+
+    def _weights(self) -> Floats:
+        return read_only(self._environment.weights.copy())
+
+    def _sight(self) -> Sight:
+        if self._adversary_bridge or self.sight == "none":
+            return Sight()
+        return Sight(
+            self._log.seen,
+            self._memory,
+            read_only(self._environment.weights) if sees(self.sight, "weights") else None,
+            Oracle(self._learner_state, self._buffers) if sees(self.sight, "policy") else None,
+        )
+
+    def advance_to(self, rounds: int) -> None:
+        while self.rounds < rounds:
+            self.advance(min(self.chunk, rounds - self.rounds))
+
+    def advance(self, rounds: int) -> None:
+        end = self.rounds + rounds
+        try:
+            while self._stops and self._stops[0] <= end:
+                self._play(self._stops.pop(0) - self.rounds)
+                self._totals_after[self.rounds] = self._environment.totals
+            if end > self.rounds:
+                self._play(end - self.rounds)
+        except NumbaError as error:
+            names = f"{self._name(LEARNER)} and {self._name(ADVERSARY)}"
+            raise ArenaError(f"In {self._name(GAME)}, {names} do not compile: {innermost(error)}") from error
+        except Exception as error:
+            turn, cause = self._explain(error)
+            raise blame(f"{self._name(turn)} failed in round {self.rounds}", cause) from error
+
+    def _play(self, rounds: int) -> None:
+        environment, start = self._environment, self.rounds
+        # The states are looked up afresh, since a watcher may have restored a snapshot.
+        self._learner_state: Any = self._learner_bridge or self._learner.state  # type: ignore[attr-defined]
+        adversary = self._adversary_bridge or self._adversary.state  # type: ignore[attr-defined]
+        self._buffers.status[TURN] = LEARNER
+        environment.before_rounds(rounds)
+        row = self._log.make_room(start, rounds)
+        sides = self._learner_state, adversary, environment.moves, environment.referee, self._sight()
+        try:
+            play_rounds((*sides, self._buffers, self._log.columns, self._paid, row, self._coins.random(rounds)))
+        finally:
+            environment.after_rounds(self.rounds - start, lambda: self._log.between(start, self.rounds))
+
+    def _explain(self, error: Exception) -> tuple[int, Exception]:
+        """Who is at fault, and the error with the message that compiled code could not write."""
+        turn = int(self._buffers.status[TURN])
+        if isinstance(error, IllegalMove):
+            return ADVERSARY, error if error.args else self._environment.illegal_move()
+        if isinstance(error, IllegalAction):
+            return LEARNER, error if error.args else bad_distribution(self._buffers.p)
+        if isinstance(error, LossOutOfRange):
+            stray, allowed = self._buffers.sums[STRAY], self._game.loss_range
+            return GAME, ArenaError(f"a loss of {stray:.7g} is outside its loss_range = {allowed}. Mend either.")
+        return turn, error

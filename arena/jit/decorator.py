@@ -16,7 +16,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import overload_method
+from numba.extending import overload, overload_method
 
 from arena.base.errors import ArenaError
 from arena.base.sources import is_built_in
@@ -79,22 +79,64 @@ def entry(function: _Target) -> _Target:
     return cast(_Target, call)
 
 
-@functools.cache
-def _teach(name: str) -> None:
-    """Let compiled code call the method `name` on any NamedTuple that has one."""
+def _calling(name: str, if_absent: Any = None) -> Callable[..., Any]:
+    """For numba's overloads: from the type of a NamedTuple, the code that calls its method `name`."""
 
     def resolve(self: Any, *arguments: Any) -> Any:
         method: Any = getattr(self.instance_class, "_compiled", {}).get(name)
-        if method is None:
-            return None
 
         def call(self, *arguments):  # type: ignore[no-untyped-def]
             return method(self, *arguments)
 
         call.__qualname__ = f"call_{name}"
-        return call
+        return call if method else if_absent
 
-    overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=_FRAGMENT)(resolve)
+    return resolve
+
+
+@functools.cache
+def _teach(name: str) -> None:
+    """Let compiled code call the method `name` on any NamedTuple that has one."""
+    overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=_FRAGMENT)(_calling(name))
+
+
+def if_defined(name: str) -> Callable[..., None]:
+    """A function for compiled code that calls its first argument's method `name`, or does nothing if there is none."""
+
+    def call_if_defined(state: Any, *arguments: Any) -> None:
+        if hasattr(state, name):
+            getattr(state, name)(*arguments)
+
+    overload(call_if_defined, strict=False, jit_options=_FRAGMENT)(_calling(name, lambda self, *arguments: None))
+    return call_if_defined
+
+
+def put(column: Any, row: int, value: Any) -> None:
+    """column[row] = value, for a number or a vector. numba's own assignment of a vector allocates."""
+    column[row] = value
+
+
+def _put(column: Any, row: Any, value: Any) -> Any:
+    def put_vector(column: Any, row: int, value: Any) -> None:
+        for j in range(len(value)):
+            column[row, j] = value[j]
+
+    return put_vector if isinstance(value, numba.types.Array) else put
+
+
+overload(put, strict=False, jit_options=_FRAGMENT)(_put)
+
+
+class _Methods(dict[str, Any]):
+    """A class's compiled methods. Unpickling them in a worker, where no decorator runs, teaches numba their names."""
+
+    def __init__(self, methods: dict[str, Any]) -> None:
+        super().__init__(methods)
+        for name in methods:
+            _teach(name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Methods, (dict(self),)
 
 
 class _FieldsFirst(AttributeTemplate):  # type: ignore[misc]
@@ -107,9 +149,9 @@ class _FieldsFirst(AttributeTemplate):  # type: ignore[misc]
 for _key in (numba.types.NamedTuple, numba.types.NamedUniTuple):
     infer_getattr(type("FieldsFirst", (_FieldsFirst,), {"key": _key}))
 
-# A plugin's class reaches a worker as a pickle, which does not run the decorator again.
-for _name in ("policy", "update", "choose", "choose_row"):
-    _teach(_name)
+
+def _is_tuples(name: str) -> bool:
+    return name[:2] == "__" or name in ("_replace", "_asdict")
 
 
 def compiled(target: _Target) -> _Target:
@@ -121,10 +163,8 @@ def compiled(target: _Target) -> _Target:
         return _function(target)
     if not (issubclass(target, tuple) and hasattr(target, "_fields")):
         raise ArenaError(f"@compiled goes on a function or a NamedTuple, and {target.__name__} is neither.")
-    methods = {name: each for name, each in vars(target).items() if inspect.isfunction(each) and name[0] != "_"}
-    target._compiled = {name: inner(method) for name, method in methods.items()}  # type: ignore[attr-defined]
-    for name in methods:
-        _teach(name)
+    methods = {name: each for name, each in vars(target).items() if inspect.isfunction(each) and not _is_tuples(name)}
+    target._compiled = _Methods({name: inner(each) for name, each in methods.items()})  # type: ignore[attr-defined]
     # numba tells NamedTuples apart by __name__ and fields alone: two called State would share their code.
     origin = target.__module__.replace(".", "_") if is_built_in(target.__module__) else uuid.uuid4().hex[:12]
     target.__name__ = f"{target.__name__}_{origin}"

@@ -1,10 +1,14 @@
-"""Three things that numba's Python subset cannot say, written in LLVM's terms."""
+"""What numba's subset of Python cannot say, written in LLVM's terms."""
 
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.runtime.context import NRTContext
 from numba.extending import intrinsic
+from numba.np.numpy_support import as_dtype
+
+from arena.jit.dependencies import is_users
 
 LANES = 8
 
@@ -15,17 +19,69 @@ def _raise_if(context: Any, builder: Any, failed: Any) -> None:
         context.call_conv.return_exc(builder)
 
 
-def _call_python(_typing: Any, _address: Any) -> Any:
-    """Call the Python function whose id is given, with no arguments. The caller keeps it alive."""
+def _new_array(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    """A copy, as a numpy array. numba's own conversion needs reference counts, and would share the engine's buffer."""
+    python, array = context.get_python_api(builder), context.make_array(kind)(context, builder, value)
+    word, number, dtype = context.get_value_type(types.intp), ir.IntType(32), as_dtype(kind.dtype)
+    shape, strides = (builder.bitcast(array._get_ptr_by_name(n), word.as_pointer()) for n in ("shape", "strides"))
+    source, is_plain = builder.bitcast(array.data, cgutils.voidptr_t), (kind.ndim, kind.layout) == (1, "C")
+    memory = (strides.type(None), source.type(None)) if is_plain else (strides, source)  # with none, numpy allocates
+    arguments = number(kind.ndim), shape, *memory, number(dtype.num), number(dtype.itemsize)
+    signature = ir.FunctionType(python.pyobj, [each.type for each in arguments])
+    made = builder.call(cgutils.get_or_insert_function(builder.module, signature, "numba_ndarray_new"), arguments)
+    _raise_if(context, builder, cgutils.is_null(builder, made))
+    if not is_plain:
+        copied = python.call_method(made, "copy")
+        python.decref(made)
+        return copied
+    # In numpy's C interface, the address of the data comes straight after the header that every object has.
+    field = cgutils.pointer_add(builder, made, object.__basicsize__, cgutils.voidptr_t.as_pointer())
+    cgutils.raw_memcpy(builder, builder.load(field), source, array.nitems, dtype.itemsize)
+    return made
+
+
+def _as_object(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    """A number, an array or a tuple of those, as a new Python object."""
+    python = context.get_python_api(builder)
+    if isinstance(kind, types.Array):
+        return _new_array(context, builder, kind, value)
+    if not isinstance(kind, types.BaseTuple):
+        return python.from_native_value(kind, value)
+    made = python.tuple_new(len(kind))
+    for place, part in enumerate(cgutils.unpack_tuple(builder, value, len(kind))):
+        python.tuple_setitem(made, place, _as_object(context, builder, kind[place], part))
+    return made
+
+
+def _call_python(_typing: Any, _address: Any, values: Any) -> Any:
+    """Call the Python function whose id is given, on a tuple of arguments. The caller keeps the function alive.
+
+    A NamedTuple among them arrives as a plain tuple.
+    """
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        python = context.get_python_api(builder)
-        returned = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), ())
+        python, given = context.get_python_api(builder), _as_object(context, builder, values, arguments[1])
+        returned = python.call(builder.inttoptr(arguments[0], python.pyobj), given)
+        python.decref(given)
         _raise_if(context, builder, cgutils.is_null(builder, returned))
         python.decref(returned)
         return context.get_dummy_value()
 
-    return types.none(types.intp), generate
+    return types.none(types.intp, values), generate
+
+
+def _release(_typing: Any, maker: Any, value: Any) -> Any:
+    """Free a value that a method of `maker` returned.
+
+    A plugin's code counts references and the engine's does not, so nothing else would free an array that it made.
+    """
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        if is_users(maker):
+            NRTContext(context, True).decref(builder, value, arguments[1])
+        return context.get_dummy_value()
+
+    return types.none(maker, value), generate
 
 
 def _check_signals(_typing: Any) -> Any:
@@ -69,5 +125,6 @@ def _dot_of_blocks(_typing: Any, a: Any, b: Any, _blocks: Any) -> Any:
 
 
 call_python = intrinsic(_call_python)
+release = intrinsic(_release)
 check_signals = intrinsic(_check_signals)
 dot_of_blocks = intrinsic(_dot_of_blocks)

@@ -1,6 +1,5 @@
 """One game, drawn."""
 
-import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,36 +8,19 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from arena.base.arrays import Floats
-from arena.base.errors import ArenaError, unknown
+from arena.base.errors import ArenaError
 from arena.base.figures import STYLES, as_text, dress
-from arena.core.losses import Loss, as_loss
+from arena.core.losses import Loss
 from arena.core.players import Adversary, Learner
 from arena.core.view import Transcript
-from arena.games.multiclass.examples import Examples
-from arena.games.multiclass.result import Result, certified_regret
-from arena.games.result import VectorResult, best_action
+from arena.engine.result import Result
 from arena.plugins.registry import name_of
 
-_POINTS, _COLUMNS = 20, 300
-
-
-def _regret_after(
-    result: Result, played: Transcript, rounds: int, kind: str, loss: Loss, ball: str
-) -> tuple[float, float]:
-    """Against the best in hindsight for the first rounds alone."""
-    labels = played.labels[:rounds]
-    so_far = result if rounds == result.rounds else dataclasses.replace(
-        result,
-        rounds=rounds,
-        expected_loss=float((1 - played.probabilities[np.arange(rounds), labels]).sum()),
-        _examples=Examples(played.x[:rounds], labels, result.game.classes),
-    )  # fmt: skip
-    bracket = certified_regret(so_far, kind, loss, ball)
-    return bracket.lower, bracket.upper
+_COLUMNS = 300
 
 
 def _draw_distribution(axes: Axes, below: Axes, played: Transcript, paid: Floats | None) -> None:
-    """`paid` is each round's loss, in a game of loss vectors."""
+    """`paid` is each round's loss. It is None where the actions are guesses of a label, which is then drawn."""
     rounds, classes = played.probabilities.shape
     edges = np.unique(np.linspace(0, rounds, _COLUMNS + 1).astype(int))
 
@@ -79,48 +61,34 @@ def _draw_distribution(axes: Axes, below: Axes, played: Transcript, paid: Floats
 
 def plot_game(
     result: Result,
-    regret: Sequence[str] | str = ("zero_one", "surrogate"),
+    regret: Sequence[str] | str | None = None,
     *,
     loss: Loss | str = "hinge",
     ball: str = "frobenius",
 ) -> Figure:
     """A recorded game's regret over time, and the distributions that the learner played.
 
-    Each point is the certified bracket of the regret of the rounds up to there. With no `regret`, it draws mistakes.
-    A game of loss vectors has only the one regret.
+    Each point is the certified bracket of the regret of the rounds up to there. By default it draws the game's usual
+    kinds of `regret`; in the multiclass game an empty list draws the mistakes instead.
     """
-    played, kinds, loss = result.transcript, [regret] if isinstance(regret, str) else regret, as_loss(loss)
+    played, guesses = result.transcript, result.game.counts_mistakes
     if not played:
         raise ArenaError("Only a recorded game can be drawn. Play it with record=True.")
     figure = Figure(figsize=(7.5, 6.2), layout="constrained")
     top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=(2, 1.3, 1))
-    stops = np.unique(np.linspace(0, result.rounds, _POINTS + 1).astype(int))
-    title = as_text(
-        f"{name_of(Learner, result.learner)} against {name_of(Adversary, result.adversary)}, seed {result.seed}"
-    )
-    if isinstance(result, VectorResult):
-        vectors, points = played.losses, result.points
-        paid = vectors[np.arange(result.rounds), played.actions] if points is None else (vectors * points).sum(axis=1)
-        totals = vectors.cumsum(axis=0)[stops[1:] - 1]
-        regrets = paid.cumsum()[stops[1:] - 1] - [total @ best_action(result.game, total) for total in totals]
-        top.plot(stops, [0, *regrets], color=STYLES[0][0], marker=STYLES[0][1], markersize=3)
-        dress(top, title, "", "realised external regret so far")
-        _draw_distribution(middle, bottom, played, paid)
-        return figure
-    for kind, (colour, marker) in zip(kinds, STYLES, strict=False):
-        if kind not in ("zero_one", "surrogate"):
-            raise unknown("regret to draw over time", kind, ("zero_one", "surrogate"))
-        ends = np.array([(0, 0), *(_regret_after(result, played, int(t), kind, loss, ball) for t in stops[1:])])
-        name = "zero-one" if kind == "zero_one" else f"surrogate ({loss})"
-        top.plot(
-            stops, ends[:, 0], color=colour, marker=marker, markersize=3, label=f"{name}: at least, shaded to at most"
-        )
-        top.fill_between(stops, ends[:, 0], ends[:, 1], color=colour, alpha=0.2, linewidth=0)
-    if kinds:
+    stops, curves = result.regret_curves([regret] if isinstance(regret, str) else regret, loss, ball)
+    stops = [0, *stops]
+    for (name, found), (colour, marker) in zip(curves.items(), STYLES, strict=False):
+        lower, upper = np.r_[[[0, 0]], found].T
+        label = name + ": at least, shaded to at most" * bool((upper > lower).any())
+        top.plot(stops, lower, color=colour, marker=marker, markersize=3, label=label)
+        top.fill_between(stops, lower, upper, color=colour, alpha=0.2, linewidth=0)
+    if curves:
         top.legend(fontsize=7.5, frameon=False)
     else:
         errors = 1 - played.probabilities[np.arange(result.rounds), played.labels]
         top.plot(stops, np.append(0, errors.cumsum())[stops], color=STYLES[0][0])
-    dress(top, title, "", "regret so far" if kinds else "expected mistakes")
-    _draw_distribution(middle, bottom, played, None)
+    title = f"{name_of(Learner, result.learner)} against {name_of(Adversary, result.adversary)}, seed {result.seed}"
+    dress(top, as_text(title), "", "regret so far" if curves else "expected mistakes")
+    _draw_distribution(middle, bottom, played, None if guesses else result._course.paid)
     return figure

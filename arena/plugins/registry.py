@@ -1,4 +1,4 @@
-"""Finding players: by entry point, or in a file."""
+"""Finding learners, adversaries and games: by entry point, or in a file."""
 
 from __future__ import annotations
 
@@ -13,14 +13,20 @@ from typing import Any, TypeVar
 
 from arena.base.blame import blame
 from arena.base.errors import ArenaError, unknown
-from arena.base.parameters import Parameter, parameters_of
+from arena.base.parameters import Parameter, Parametrised, parameters_of
 from arena.base.sources import FOLDERS, PACKAGES
 from arena.base.specs import build, parse, split_file
 from arena.core.players import Adversary, Learner, Player
+from arena.core.rules import Rules
 from arena.plugins.files import classes_in, run_file
 
 _Player = TypeVar("_Player", bound=Player)
-_GROUPS: dict[type, str] = {Learner: "arena.learners", Adversary: "arena.adversaries"}
+_Plugin = TypeVar("_Plugin", bound=Player | Rules)
+_GROUPS: dict[type, str] = {Learner: "arena.learners", Adversary: "arena.adversaries", Rules: "arena.games"}
+
+
+def _word(role: type) -> str:
+    return "game" if role is Rules else "class" if role is Parametrised else role.__name__.lower()
 
 
 @functools.cache
@@ -41,7 +47,7 @@ def _refuse_if_hidden(package: str) -> None:
 
 
 def _installed(role: type, name: str) -> Any:
-    kind = role.__name__.lower()
+    kind = _word(role)
     if name not in _entry_points(role):
         for other in _GROUPS:
             if name in _entry_points(other):
@@ -70,10 +76,10 @@ def _from_file(role: type, name: str) -> Any:
     classes = list(classes_in(module, role))
     if not wanted:
         raise ArenaError(f"Name a class as well, as in {file}:{classes[0] if classes else 'Class'}.")
-    raise unknown(f"{role.__name__.lower()} in {file}", wanted, classes)
+    raise unknown(f"{_word(role)} in {file}", wanted, classes)
 
 
-def find(role: type[_Player], name: str) -> type[_Player]:
+def find(role: type[_Plugin], name: str) -> type[_Plugin]:
     """The class behind a spec's name."""
     cls = _from_file(role, name) if _is_file(name) else _installed(role, name)
     if not (isinstance(cls, type) and issubclass(cls, role)):
@@ -114,24 +120,28 @@ def make(role: type[_Player], player: _Player | str, **values: Any) -> _Player:
 
 
 def role_of(player: object) -> Any:
-    """Learner or Adversary, for an instance or a spec that may be either."""
+    """Learner, Adversary or Rules, for an instance or a spec that may be any of them."""
     if isinstance(player, str):
         name = parse(player)[0]
         roles = [role for role in _GROUPS if name in _entry_points(role)]
         if not (roles or _is_file(name)):
-            raise unknown("player", name, [each for role in _GROUPS for each in _entry_points(role)])
-        player = roles[0] if roles else _from_file(Player, name)
-    elif isinstance(player, type):
+            raise unknown("player or game", name, [each for role in _GROUPS for each in _entry_points(role)])
+        player = roles[0] if roles else _from_file(Parametrised, name)
+    elif isinstance(player, type) and not issubclass(player, Rules):
         raise ArenaError(f"Give an instance, {player.__name__}(), not the class itself.")
     for role in _GROUPS:
         if issubclass(player if isinstance(player, type) else type(player), role):
             return role
-    raise ArenaError(f"{player!r:.80} is neither an arena.Learner nor an arena.Adversary.")
+    raise ArenaError(f"{player!r:.80} is no arena.Learner, arena.Adversary or arena.Rules.")
 
 
 def takes_data(role: type[Player], spec: str) -> bool:
     """Whether the player plays the rows X and labels y that its constructor is given."""
     return {"X", "y"} <= parameters_of(find(role, parse(spec)[0])).keys()
+
+
+def registered_names(role: type) -> list[str]:
+    return list(_entry_points(role))
 
 
 def registered_name(role: type, cls: type) -> str | None:
@@ -148,7 +158,7 @@ def name_of(role: type, player: Player | str) -> str:
 
 @dataclass(frozen=True)
 class Listing:
-    """One installed player. `needs` is a learner's feedback, or an adversary's sight."""
+    """One installed player or game. `needs` is a learner's feedback, or an adversary's sight."""
 
     name: str
     summary: str = ""
@@ -158,21 +168,24 @@ class Listing:
     plays: str = "multiclass"
 
 
-def _listing(role: type[Player], name: str) -> Listing:
+def _listing(role: type[Any], name: str) -> Listing:
     try:
         cls = find(role, name)
     except ArenaError as error:
         return Listing(name, error=str(error))
     summary = inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
-    needs = getattr(cls, "feedback" if role is Learner else "sight")
-    return Listing(
-        name, summary, tuple(parameters_of(cls).values()), needs if isinstance(needs, str) else "", None, cls.plays
-    )
+    needs = getattr(cls, "feedback" if role is Learner else "sight", "")
+    plays = getattr(cls, "kind" if role is Rules else "plays", "")
+    parameters = tuple(parameters_of(cls).values())
+    return Listing(name, summary, parameters, needs if isinstance(needs, str) else "", None, plays)
 
 
 def list_players() -> dict[str, list[Listing]]:
     """Every installed player, under "learners" and "adversaries". A broken one carries its `error`."""
-    return {
-        group.removeprefix("arena."): [_listing(role, name) for name in _entry_points(role)]
-        for role, group in _GROUPS.items()
-    }
+    groups = {"learners": Learner, "adversaries": Adversary}
+    return {group: [_listing(role, name) for name in _entry_points(role)] for group, role in groups.items()}
+
+
+def list_games() -> list[Listing]:
+    """Every installed game. `plays` is the kind that its players declare."""
+    return [_listing(Rules, name) for name in _entry_points(Rules)]

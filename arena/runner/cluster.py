@@ -18,8 +18,7 @@ from typing import Any
 
 from arena.base.errors import ArenaError
 from arena.base.sources import edition
-from arena.runner.jobs import Failure, Job, Parcel
-from arena.runner.pool import Finished
+from arena.runner.jobs import Failure, Finished, Job, Parcel
 from arena.runner.worker import Worker
 
 _CONNECT_SECONDS = 10

@@ -7,6 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import IO, Any
 
+Finished = list[tuple[int, Any]]
+"""For each job that has just ended, its place among the jobs, and its value or `Failure`."""
+
 _HEAD = struct.Struct("<cQ")
 
 

@@ -1,4 +1,4 @@
-"""Packing a player for a worker, under a fingerprint of everything that decides how it plays.
+"""Packing a player or a game for a worker, under a fingerprint of everything that decides how it plays.
 
 A pickle will not do as the fingerprint: it names a class without its code, or, by value, holds addresses and line
 numbers that differ from process to process. So this walks the object. Our own code and a library's count by name. A
@@ -30,13 +30,14 @@ from arena.base.errors import ArenaError
 from arena.base.parameters import pin_parameters
 from arena.base.sources import FOLDERS, LIBRARIES, is_built_in
 from arena.core.players import Player
+from arena.core.rules import Rules
 from arena.runner.jobs import Parcel
 
 _INSTALLED = [*FOLDERS, *LIBRARIES, *map(Path, [*site.getsitepackages(), site.getusersitepackages()])]
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, type(...))
 _CACHED: Any = type(functools.cache(len))
 # From Python 3.14, the function behind a class's annotations holds its whole namespace, line number and module too.
-_BOOKKEEPING = ("_abc_impl", "_parameters", "_compiled", "__annotate_func__", "__annotate__")
+_BOOKKEEPING = ("_abc_impl", "_parameters", "_compiled", "_file", "__annotate_func__", "__annotate__")
 
 
 @functools.cache
@@ -143,13 +144,13 @@ class _Walk:
 
     def _class(self, cls: type) -> Any:
         if not _is_users(cls.__module__):
-            if issubclass(cls, Player) and not is_built_in(cls.__module__):  # an installed plugin
+            if issubclass(cls, Player | Rules) and not is_built_in(cls.__module__):  # an installed plugin
                 package = sys.modules[cls.__module__.partition(".")[0]]
                 top = Path(package.__file__ or inspect.getfile(cls))
                 self._files(*(sorted(top.parent.rglob("*.py")) if top.stem == "__init__" else [top]))
             return cls.__module__, cls.__qualname__
         self._home(cls.__module__)
-        if issubclass(cls, Player):
+        if issubclass(cls, Player | Rules):
             pin_parameters(cls)
         members = sorted(
             (name, member)
@@ -189,11 +190,19 @@ def fingerprint(value: Any) -> str:
     return walk.hash.hexdigest()[:32]
 
 
+def _cached_property(function: Any, name: str) -> Any:
+    made = functools.cached_property(function)
+    made.attrname = name
+    return made
+
+
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         # cloudpickle drops a function's file name, without which a traceback says nothing.
         if isinstance(value, types.CodeType):
             return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, functools.cached_property):  # before Python 3.12 it holds a lock
+            return _cached_property, (value.func, value.attrname)
         return super().reducer_override(value)
 
 

@@ -10,11 +10,8 @@ from typing import Any, Protocol
 from arena.base.errors import ArenaError
 from arena.base.parameters import check_whole
 from arena.base.sources import edition
-from arena.runner.jobs import Job
+from arena.runner.jobs import Finished, Job
 from arena.runner.worker import Worker
-
-Finished = list[tuple[int, Any]]
-"""For each job that has just ended, its place among the jobs, and its value or `Failure`."""
 
 
 class Pool(Protocol):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import numbers
 import textwrap
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,13 +14,12 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, Normalize
 
+from arena.base.arrays import Floats
 from arena.base.errors import ArenaError, unknown
 from arena.base.figures import STYLES, as_text, dress, short_number
 from arena.base.rates import mean_band
 from arena.tournament.summaries import Measure, comparable, longest, with_opponents
-
-if TYPE_CHECKING:
-    from arena.tournament.results import Tournament
+from arena.tournament.tables import Tables
 
 
 def _label(name: str, width: int = 44) -> str:
@@ -66,9 +65,11 @@ def _band(ax: Axes, x: Any, low: Any, high: Any, look: dict[str, Any]) -> None:
         ax.vlines(x, low, high, color=look["color"], linewidth=1)
 
 
-def _least(found: Tournament) -> float:
-    """That a round can cost."""
-    return -1.0 if found._plan.kind == "linear" else 0.0
+def _loss_bands(found: Tables, samples: Iterable[Floats]) -> Floats:
+    """The lower and the upper ends of the bands of mean losses, cut off where no round's loss can be."""
+    scoring = found._plan.scoring
+    low = -math.inf if scoring.least_loss is None else scoring.least_loss
+    return np.clip([mean_band(each) for each in samples], low, scoring.most_loss).T
 
 
 def _is_wide(means: pd.DataFrame) -> pd.Series:
@@ -80,7 +81,7 @@ def _legend(ax: Axes) -> None:
     ax.legend(fontsize=7.5, frameon=False, loc="upper left", bbox_to_anchor=(1.01, 1))
 
 
-def heat_map(found: Tournament, measure: Measure, ax: Axes | None) -> Axes:
+def heat_map(found: Tables, measure: Measure, ax: Axes | None) -> Axes:
     last, table = longest(found.means(measure.kind)), with_opponents(found.table, found._plan)
     learners, adversaries = list(table.learner.unique()), list(table.adversary.unique())
     ax = _axes(ax, map_size(len(learners), len(adversaries)))
@@ -127,7 +128,7 @@ def _scale_to(ax: Axes, values: pd.Series) -> None:
     ax.yaxis.set_major_formatter(lambda value, _: short_number(value))
 
 
-def regret_curves(found: Tournament, adversary: str | None, measure: Measure, ax: Axes | None) -> Axes:
+def regret_curves(found: Tables, adversary: str | None, measure: Measure, ax: Axes | None) -> Axes:
     averages, learners = found.means(measure.kind), list(found._finished.learner.unique())
     adversary = _choose("adversary", adversary, list(averages.adversary.unique()))
     own = averages[averages.adversary == adversary]
@@ -160,7 +161,7 @@ def regret_curves(found: Tournament, adversary: str | None, measure: Measure, ax
     return ax
 
 
-def running_error(found: Tournament, adversary: str | None, measure: Measure, ax: Axes | None) -> Axes:
+def running_error(found: Tables, adversary: str | None, measure: Measure, ax: Axes | None) -> Axes:
     courses, learners = found._longest_courses, list(found._finished.learner.unique())
     adversary = _choose("adversary", adversary, list(courses.adversary.unique()))
     own = courses[courses.adversary == adversary]
@@ -172,20 +173,21 @@ def running_error(found: Tournament, adversary: str | None, measure: Measure, ax
         )
         errors = totals.to_numpy() / totals.index.to_numpy()[:, None]
         ax.plot(totals.index, errors.mean(axis=1), label=_label(learner), markevery=0.15, **look)
-        _band(ax, totals.index, *np.clip([mean_band(row) for row in errors], _least(found), 1).T, look)  # type: ignore[call-arg]
+        _band(ax, totals.index, *_loss_bands(found, errors), look)  # type: ignore[call-arg]
     ax.set_xscale("log")
     finals = own[own.rounds == own.horizon]
     least = (finals.groupby("learner").expected_loss.mean() / finals.horizon.max()).min()
-    if 0 < least < 0.03:  # on a linear axis it would look like 0
+    in_unit_range = (found._plan.scoring.least_loss, found._plan.scoring.most_loss) == (0, 1)
+    if in_unit_range and 0 < least < 0.03:  # on a linear axis it would look like 0
         ax.set(yscale="log", ylim=(least / 2, 1.2))
-    elif not _least(found):
+    elif in_unit_range:
         ax.set_ylim(0, 1.02)
     dress(ax, f"Against {_label(adversary, 60)}, T = {own.horizon.max():,}", "round $t$", f"{measure} so far")
     _legend(ax)
     return ax
 
 
-def grids(found: Tournament) -> dict[str, list[str]]:
+def grids(found: Tables) -> dict[str, list[str]]:
     """Each learner's entry that has a grid, and the parameters that it spans."""
     spans: dict[str, dict[str, None]] = {}
     for cell, outcome in found._ended:
@@ -194,7 +196,7 @@ def grids(found: Tournament) -> dict[str, list[str]]:
     return {family: list(names) for family, names in spans.items()}
 
 
-def tuning(found: Tournament, learner: str | None, parameter: str | None, ax: Axes | None) -> Axes:
+def tuning(found: Tables, learner: str | None, parameter: str | None, ax: Axes | None) -> Axes:
     family = _choose("learner with a grid", learner, list(grids(found)))
     parameter = _choose("parameter of its grid", parameter, grids(found)[family])
     points = {each.learner: each for each in found._plan.matchups if each.family == family and parameter in each.varied}
@@ -215,7 +217,7 @@ def tuning(found: Tournament, learner: str | None, parameter: str | None, ax: Ax
         look, order = _look(place), sorted(line, key=None if numeric else values.index)
         x = order if numeric else list(map(values.index, order))
         ax.plot(x, [line[value].mean() for value in order], label=_label(name), **look)
-        _band(ax, x, *np.clip([mean_band(line[value]) for value in order], _least(found), 1).T, look)  # type: ignore[call-arg]
+        _band(ax, x, *_loss_bands(found, (line[value] for value in order)), look)  # type: ignore[call-arg]
     if numeric and min(values) > 0 and max(values) >= 8 * min(values):
         ax.set_xscale("log")
         ax.xaxis.set_minor_locator(ticker.NullLocator())

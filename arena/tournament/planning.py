@@ -4,90 +4,65 @@ from __future__ import annotations
 
 import hashlib
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from arena.base.errors import ArenaError
 from arena.base.sources import source_hash
-from arena.core.players import Learner
-from arena.engine.seating import check_pair
-from arena.games.graphs.feedback import size_of
-from arena.games.linear.named_sets import as_action_set
-from arena.games.multiclass.rules import Game
-from arena.games.rules import AnyGame, ArmGame, LinearGame
-from arena.runner.jobs import Failure, Job
+from arena.core.rules import Rules
+from arena.engine.match import check_pair
+from arena.runner.jobs import Failure, Job, Parcel
+from arena.runner.packing import pack
 from arena.tournament.entrants import Entrant, adversaries_of, learners_of
-from arena.tournament.playing import Rules, check_sight, play_game
-from arena.tournament.records import Matchup, Plan
+from arena.tournament.games import GameGrid
+from arena.tournament.playing import Conditions, check_sight, play_game
+from arena.tournament.records import Matchup, Plan, Scoring
 from arena.tournament.settings import FIRST_PILOT_SEED, Settings, at_key
 
 
 @dataclass(frozen=True)
 class Lineup:
-    """A plan, and for each of its keys what it takes to play."""
+    """A plan, and for each of its keys the two players and the packed game."""
 
     plan: Plan
-    seats: Mapping[str, tuple[Entrant, Entrant, AnyGame]]
-    rules: Rules
+    pairings: Mapping[str, tuple[Entrant, Entrant, Parcel]]
+    conditions: Conditions
     timeout: float | None
 
     def job(self, key: str, seed: int) -> Job | Failure:
-        learner, adversary, game = self.seats[key]
+        learner, adversary, game = self.pairings[key]
         if error := learner.error or adversary.error:
             return Failure(error.partition("\n")[0], error)
-        return Job(play_game, (learner.parcel, adversary.parcel, game, seed, self.rules), self.timeout)
+        return Job(play_game, (learner.parcel, adversary.parcel, game, seed, self.conditions), self.timeout)
 
 
-def _kind_of(settings: Settings, learners: list[Entrant], adversaries: list[Entrant]) -> str:
-    """The adversaries' game. Where they differ, the learners', so that one student's file cannot stop a class's run."""
-    ours, theirs = ({each.player.plays for each in side if each.player} for side in (learners, adversaries))
-    kinds = ours & theirs or theirs or {"multiclass"}
-    if len(kinds) > 1:
-        raise ArenaError(f"adversaries: they play different games, {' and '.join(sorted(kinds))}. Use a file for each.")
-    (kind,) = kinds
-    own = {"arms": {"arms", "feedback"}, "linear": {"actions"}}.get(
-        kind, {"classes", "dim", "radius", "x_norm", "feedback"}
-    )
-    for key in sorted(settings.game.model_fields_set - own):
-        raise ArenaError(f"game.{key}: it has no bearing on the {kind} game, which takes {', '.join(sorted(own))}.")
-    for regret in settings.regret if "regret" in settings.model_fields_set else ():
-        if (regret == "external") == (kind == "multiclass"):
-            raise ArenaError(f"regret: the {kind} game has no {regret} regret.")
-    return str(kind)
-
-
-def _games(settings: Settings, kind: str, adversary: Entrant, action_sets: Sequence[str]) -> Iterator[AnyGame]:
-    given, horizons, data = settings.game, sorted(settings.horizons), adversary.data and adversary.data.game()
-    if data and (adversary.passes or not horizons):
-        horizons = [data.horizon * (adversary.passes or 1)]
-    if not horizons:
-        raise ArenaError("horizons: this key is missing. Only a data set brings its own.")
-    with at_key("game.actions"):
-        sets = [as_action_set(each) for each in given.actions or action_sets] if kind == "linear" else []
-        yield from itertools.starmap(LinearGame, itertools.product(sets, horizons))
-    for place, feedback in enumerate(() if sets else given.feedback):
-        with at_key(f"game.feedback[{place}]"):
-            classes, dim = getattr(adversary.player, "shape", None) or (size_of(feedback) or 3, 2)
-            if kind == "arms":
-                yield from (ArmGame(k, t, feedback) for k in given.arms or [classes] for t in horizons)
-                continue
-            shapes = (
-                [(data.classes, data.dim)]
-                if data
-                else itertools.product(given.classes or [classes], given.dim or [dim])
-            )
-            for (k, n), radius, x_norm in itertools.product(shapes, given.radius, given.x_norm):
-                yield from (Game(k, n, horizon, radius, x_norm, feedback) for horizon in horizons)
-
-
-def _reason_against(learner: Entrant, adversary: Entrant, game: AnyGame, rules: Rules) -> str | None:
+def _reason_against(learner: Entrant, adversary: Entrant, game: Rules, max_sight: str) -> str | None:
     try:
         if learner.player and adversary.player:
             check_pair(learner.player, adversary.player, game)
-            check_sight(adversary.player.sight, rules.max_sight)
+            check_sight(adversary.player.sight, max_sight)
     except ArenaError as error:
         return str(error)
     return None
+
+
+def _cell(value: Any) -> Any:
+    """A field as a table's cell holds it. A list is its text, or if that is long, the text's start and a digest."""
+    text = json.dumps(value)
+    short = text if len(text) <= 40 else f"{text[:24]}… {hashlib.sha256(text.encode()).hexdigest()[:8]}"
+    return short if isinstance(value, list) else value
+
+
+def _described(games: list[Rules]) -> Iterator[tuple[Rules, Parcel, dict[str, Any]]]:
+    """Each game, packed, and as the tables show it. Two that looked alike there would be averaged together."""
+    keys: dict[str, str] = {}
+    for game in games:
+        parcel, fields = pack(game, type(game).__name__), {name: _cell(each) for name, each in game.to_dict().items()}
+        if keys.setdefault(repr(fields), parcel.key) != parcel.key:
+            raise ArenaError(f"game: two different games both show as {fields}. Give their values different names.")
+        yield game, parcel, fields
 
 
 def _notes(adversaries: list[Entrant]) -> Iterator[str]:
@@ -102,29 +77,32 @@ def _notes(adversaries: list[Entrant]) -> Iterator[str]:
 def line_up(settings: Settings) -> Lineup:
     """Paths are taken from the working folder."""
     learners, adversaries = learners_of(settings), adversaries_of(settings)
-    kind, usual = (
-        _kind_of(settings, learners, adversaries),
-        next((each.player for each in learners if each.player), Learner),
-    )
-    regrets = settings.regret if kind == "multiclass" or "regret" in settings.model_fields_set else ["external"]
-    rules = Rules(tuple(dict.fromkeys(regrets)), settings.loss, settings.max_sight)
-    matchups, seats, skipped = [], {}, dict[tuple[str, str, str], None]()
+    grid, asked = GameGrid(settings, learners, adversaries), "regret" in settings.model_fields_set
+    with at_key("regret"):
+        # Unless the user ordered them, the alphabet does, which ranks by the surrogate regret where there is one.
+        regrets = (
+            grid.spec.rules.reported_regrets(settings.regret) if asked else sorted(grid.spec.rules.reported_regrets())
+        )
+    conditions = Conditions(tuple(regrets), settings.loss, settings.max_sight)
+    matchups, pairings, skipped, played = [], {}, dict[tuple[str, str, str], None](), list[Rules]()
     for adversary in adversaries:
-        for learner, game in itertools.product(learners, _games(settings, kind, adversary, usual.action_sets[:1])):
-            if reason := _reason_against(learner, adversary, game, rules):
+        played += (games := list(grid.games(adversary)))
+        for learner, (game, parcel, fields) in itertools.product(learners, _described(games)):
+            if reason := _reason_against(learner, adversary, game, settings.max_sight):
                 skipped[learner.label, adversary.label, reason] = None
                 continue
-            decisive = source_hash(), learner.identity, adversary.identity, game, sorted(rules.regret), rules[1:]
+            decisive = source_hash(), learner.identity, adversary.identity, parcel.key, sorted(regrets), conditions[1:]
             key = hashlib.sha256(repr(decisive).encode()).hexdigest()[:32]
-            seats[key] = learner, adversary, game
+            pairings[key] = learner, adversary, parcel
             own = learner.label, learner.family, learner.varied, learner.parameters
-            matchups.append(Matchup(key, *own, adversary.label, adversary.parameters, game.to_dict()))
+            matchups.append(Matchup(key, *own, adversary.label, adversary.parameters, fields))
     if not matchups:
         raise ArenaError("no learner can play any adversary. " + " ".join(dict.fromkeys(why for *_, why in skipped)))
     pilots = range(FIRST_PILOT_SEED, FIRST_PILOT_SEED + settings.pilot_seeds) if settings.select == "best" else ()
     unplayable = [dict(zip(("learner", "adversary", "reason"), each, strict=True)) for each in skipped]
     notes = list(_notes(adversaries))
     plan = Plan(
-        kind, matchups, settings.seeds, list(pilots), rules.regret, rules.loss, unplayable, notes, source_hash()
-    )
-    return Lineup(plan, seats, rules, settings.timeout)
+        played[0].kind, matchups, settings.seeds, list(pilots), conditions.regret, conditions.loss, unplayable, notes,
+        source_hash(), Scoring.of(*played),
+    )  # fmt: skip
+    return Lineup(plan, pairings, conditions, settings.timeout)

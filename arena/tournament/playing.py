@@ -10,20 +10,21 @@ import numpy as np
 from arena.base.blame import refusal
 from arena.base.errors import ArenaError
 from arena.base.sources import versions
-from arena.core.bracket import Bracket
 from arena.core.losses import Loss, as_loss
 from arena.core.players import Adversary, Learner
-from arena.core.theorem import theorems_of
+from arena.core.rules import Rules
 from arena.core.view import sees
-from arena.engine.driver import open_match
-from arena.games.multiclass.result import Result, certified_regret
-from arena.games.rules import AnyGame
+from arena.engine.match import Match
+from arena.engine.result import Reported, Result
+from arena.plugins.theorems import theorems_of
 from arena.tournament.records import Outcome
 
 CHECKPOINTS = 100
 
 
-class Rules(NamedTuple):
+class Conditions(NamedTuple):
+    """What all games of a tournament have in common."""
+
     regret: tuple[str, ...]
     loss: str
     max_sight: str
@@ -43,16 +44,14 @@ def checkpoints(horizon: int) -> list[int]:
     return rounds
 
 
-def _bound(result: Result, kind: str, loss: Loss, bracket: Bracket) -> float | None:
+def _bound(result: Result, kind: str, regret: Reported) -> float | None:
     """The least bound of the theorems that cover this game, at the loss of the best comparator found."""
     learner, game, oblivious = result.learner, result.game, result.adversary.sight == "none"
-    paid = result._own_convex_loss(None)[1] if kind == "convex" else result.expected_loss
     bounds = []
-    for theorem in theorems_of(type(learner)):
-        # A zero-one bound is against a finite class, or for special labels: not against all matrices.
-        if theorem.regret == kind != "zero_one" and theorem.feedback == game.feedback and theorem.is_about(learner):
-            values = theorem.values(learner, game) | {"L": max(0.0, paid - bracket.lower)}
-            same_loss = kind == "external" or theorem.loss_of(learner, game) == loss
+    for theorem in theorems_of(type(learner)) if regret.has_theorems else ():
+        if theorem.regret == kind and theorem.feedback == game.feedback and theorem.is_about(learner):
+            values = theorem.values(learner, game) | {"L": max(0.0, regret.charged - regret.bracket.lower)}
+            same_loss = regret.loss is None or theorem.loss_of(learner, game) == regret.loss
             admitted = theorem.adversary == "adaptive" or (theorem.adversary == "oblivious" and oblivious)
             if theorem.holds != "high_probability" and admitted and same_loss and not theorem.unmet(values):
                 bounds.append(theorem.value(values))
@@ -60,8 +59,9 @@ def _bound(result: Result, kind: str, loss: Loss, bracket: Bracket) -> float | N
 
 
 def _numbers(result: Result, kinds: tuple[str, ...], loss: Loss) -> dict[str, Any]:
-    brackets = {kind: certified_regret(result, kind, loss) for kind in kinds}
-    bounds = {kind: _bound(result, kind, loss, bracket) for kind, bracket in brackets.items()}
+    regrets = {kind: result.reported(kind, loss) for kind in kinds}
+    brackets = {kind: each.bracket for kind, each in regrets.items()}
+    bounds = {kind: _bound(result, kind, each) for kind, each in regrets.items()}
     return {
         "loss": result.loss,
         "expected_loss": result.expected_loss,
@@ -72,17 +72,17 @@ def _numbers(result: Result, kinds: tuple[str, ...], loss: Loss) -> dict[str, An
     }
 
 
-def play_game(learner: Learner, adversary: Adversary, game: AnyGame, seed: int, rules: Rules) -> Outcome:
+def play_game(learner: Learner, adversary: Adversary, game: Rules, seed: int, conditions: Conditions) -> Outcome:
     """The same game as `play` gives for that seed. The players are the job's own copies."""
     began = time.perf_counter()
     # A plugin that draws from the global generators must not depend on which games its worker played before.
     np.random.seed([seed % 2**32, seed // 2**32])  # noqa: NPY002
     random.seed(seed)
-    loss = as_loss(learner.convex_loss if rules.loss == "own" else rules.loss)
-    convex = loss if "convex" in rules.regret else None
+    loss = as_loss(learner.convex_loss if conditions.loss == "own" else conditions.loss)
+    convex = loss if "convex" in conditions.regret else None
     try:
-        match = open_match(learner, adversary, game, seed, regret=bool(rules.regret), convex=convex)
-        check_sight(match.sight, rules.max_sight)
+        match = Match(learner, adversary, game, seed, regret=bool(conditions.regret), convex=convex)
+        check_sight(match.sight, conditions.max_sight)
     except ArenaError as error:
         return Outcome("refused", error=refusal(error), versions=versions())
     rounds, losses = checkpoints(game.horizon), []
@@ -91,5 +91,5 @@ def play_game(learner: Learner, adversary: Adversary, game: AnyGame, seed: int, 
         losses.append(match.losses)
     realised, expected = zip(*losses, strict=True)
     course = {"rounds": rounds, "loss": list(realised), "expected_loss": list(expected)}
-    numbers = _numbers(match.result(), rules.regret, loss)
+    numbers = _numbers(match.result(), conditions.regret, loss)
     return Outcome("finished", numbers, course, seconds=time.perf_counter() - began, versions=versions())

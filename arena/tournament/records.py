@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -26,6 +27,23 @@ class Matchup:
 
 
 @dataclass(frozen=True)
+class Scoring:
+    """What a report must know of the game, so that it need not load it. An end of the losses' range may be None."""
+
+    counts_mistakes: bool
+    least_loss: float | None
+    most_loss: float | None
+    method: str
+
+    @classmethod
+    def of(cls, *games: Any) -> Scoring:
+        """Of these `Rules`, which are of one class."""
+        ends = min(each.loss_range[0] for each in games), max(each.loss_range[1] for each in games)
+        least, most = (float(end) if math.isfinite(end) else None for end in ends)
+        return cls(games[0].counts_mistakes, least, most, games[0].method)
+
+
+@dataclass(frozen=True)
 class Plan:
     """`pilot_seeds` is empty unless the best of each grid is selected. `skipped` has learner, adversary and reason."""
 
@@ -38,10 +56,11 @@ class Plan:
     skipped: Sequence[Mapping[str, str]]
     notes: Sequence[str]
     source: str
+    scoring: Scoring
 
     @property
     def rules(self) -> list[str]:
-        """The fields of its games, but for the horizon."""
+        """The names of its games' fields, but for the horizon."""
         return [name for name in self.matchups[0].game if name != "horizon"]
 
     def to_dict(self) -> dict[str, Any]:
@@ -49,7 +68,8 @@ class Plan:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Plan:
-        return dataclasses.replace(cls(**stored), matchups=[Matchup(**each) for each in stored["matchups"]])
+        matchups = [Matchup(**each) for each in stored["matchups"]]
+        return dataclasses.replace(cls(**stored), matchups=matchups, scoring=Scoring(**stored["scoring"]))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import re
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 from matplotlib.axes import Axes
@@ -20,9 +20,7 @@ from arena.base.figures import save, short_number
 from arena.tournament import figures
 from arena.tournament.records import Matchup
 from arena.tournament.summaries import with_opponents
-
-if TYPE_CHECKING:
-    from arena.tournament.results import Tournament
+from arena.tournament.tables import Tables
 
 _OURS = re.compile(r"\d+-(heat-map|regret|running-error|tuning)-[\w-]*\.pdf")
 
@@ -52,15 +50,15 @@ class _Gallery:
                 file.unlink()
 
 
-def _regret_section(found: Tournament, kind: str, gallery: _Gallery) -> dict[str, Any]:
+def _regret_section(found: Tables, kind: str, gallery: _Gallery) -> dict[str, Any]:
     table, means = with_opponents(found.table, found._plan), found.means(kind)
     size = figures.map_size(table.learner.nunique(), table.adversary.nunique())
-    heat_map = gallery.add(f"heat map {kind}", size, functools.partial(found.plot_heat_map, kind))
+    heat_map = gallery.add(f"heat map {kind}", size, functools.partial(figures.heat_map, found, found._measure(kind)))
     curves = [
         gallery.add(
             f"regret {kind} {name}",
             figures.curves_size(own.learner.nunique() + 2),
-            functools.partial(found.plot_regret, name, kind),
+            functools.partial(figures.regret_curves, found, name, found._measure(kind)),
         )
         for name, own in means.groupby("adversary", sort=False)
         if own.horizon.nunique() > 1 and kind != "error"
@@ -75,20 +73,23 @@ def _regret_section(found: Tournament, kind: str, gallery: _Gallery) -> dict[str
     }
 
 
-def _drawn(found: Tournament, gallery: _Gallery) -> dict[str, Any]:
+def _drawn(found: Tables, gallery: _Gallery) -> dict[str, Any]:
     finished = found._finished
     if finished.empty:
         return {"sections": [], "tunings": [], "courses": []}
-    size = figures.curves_size(max(finished.learner.nunique(), finished.adversary.nunique()))
+    error, size = (
+        found._measure("error"),
+        figures.curves_size(max(finished.learner.nunique(), finished.adversary.nunique())),
+    )
     return {
         "sections": [_regret_section(found, kind, gallery) for kind in (*found._plan.regret, "error")],
         "tunings": [
-            gallery.add(f"tuning {family} {name}", size, functools.partial(found.plot_tuning, family, name))
+            gallery.add(f"tuning {family} {name}", size, functools.partial(figures.tuning, found, family, name))
             for family, names in figures.grids(found).items()
             for name in names
         ],
         "courses": [
-            gallery.add(f"running error {name}", size, functools.partial(found.plot_running_error, name))
+            gallery.add(f"running error {name}", size, functools.partial(figures.running_error, found, name, error))
             for name in finished.adversary.unique()
         ],
     }
@@ -98,7 +99,7 @@ def _rules(matchup: Matchup) -> str:
     return ", ".join(f"{name} {value}" for name, value in matchup.game.items() if name != "horizon")
 
 
-def _facts(found: Tournament) -> dict[str, Any]:
+def _facts(found: Tables) -> dict[str, Any]:
     ended = [(cell, outcome) for cell, outcome in found._ended if outcome.status == "finished"]
     chosen = {
         (cell.learner, cell.matchup.adversary, *cell.matchup.game.values()): cell.matchup
@@ -120,7 +121,7 @@ def _facts(found: Tournament) -> dict[str, Any]:
     }
 
 
-def write_report(found: Tournament, folder: Path) -> Path:
+def write_report(found: Tables, folder: Path) -> Path:
     gallery = _Gallery(folder / "figures")
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph")

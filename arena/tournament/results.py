@@ -1,49 +1,18 @@
-"""A tournament's results, as tables."""
+"""A tournament's results: its tables, its figures and its report."""
 
 from __future__ import annotations
 
-import functools
 import os
-from collections import Counter
-from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from arena.base.errors import ArenaError, unknown
-from arena.tournament import summaries
-from arena.tournament.cells import Cell, Shard, cells_of
-from arena.tournament.records import Outcome, Outcomes, Plan
+from arena.tournament.tables import Tables
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_NAMES = ["learner", "adversary", "horizon", "seed"]
-_MISTAKES = {"loss": "mistakes", "expected_loss": "expected_mistakes"}
-_WHOLE = Shard()
 
-
-def _names(cell: Cell) -> dict[str, Any]:
-    game = cell.matchup.game
-    names = cell.learner, cell.matchup.adversary, game["horizon"], cell.seed
-    return dict(zip(_NAMES, names, strict=True)) | dict(game)
-
-
-def _row(cell: Cell, outcome: Outcome) -> dict[str, Any]:
-    numbers, matchup = outcome.numbers, cell.matchup
-    row = _names(cell) | {name: numbers.get(name) for name in ("loss", "expected_loss")}
-    for kind, bracket in numbers.get("regret", {}).items():
-        row |= {f"{kind}_lower": bracket["lower"], f"{kind}_upper": bracket["upper"]}
-    row |= {f"{kind}_bound": bound for kind, bound in numbers.get("bound", {}).items()}
-    row |= {"status": outcome.status, "failure": outcome.error, "clipped": ",".join(numbers.get("clipped", ()))}
-    row |= {
-        f"learner.{name}": value for name, value in {**matchup.learner_parameters, **numbers.get("tuning", {})}.items()
-    }
-    return row | {f"adversary.{name}": value for name, value in matchup.adversary_parameters.items()}
-
-
-class Tournament:
+class Tournament(Tables):
     """Of its `cells`, or games, some were `played` just now, some `reused`, some `failed`, and some are `missing`.
 
     Methods that take a `regret` default to the experiment's first kind, and take "error" for the rate of expected
@@ -51,127 +20,29 @@ class Tournament:
     than their horizon, `adversary` is the name in the heat map, such as "margin (classes=4)".
     """
 
-    def __init__(
-        self, plan: Plan, outcomes: Outcomes, shard: Shard = _WHOLE, tried: Collection[tuple[str, int]] = ()
-    ) -> None:
-        self._plan, self._outcomes = plan, outcomes
-        cells = cells_of(plan, outcomes, shard)
-        self._ended = [(cell, outcomes[cell.place]) for cell in cells if cell.place in outcomes]
-        counts = Counter((outcome.status, cell.place in tried) for cell, outcome in self._ended)
-        self.played, self.reused = counts["finished", True], counts["finished", False]
-        self.failed = counts["failed", True] + counts["failed", False]
-        self.missing = len(cells) - len(self._ended)
-        self.cells = self.played + self.reused + self.failed + self.missing
-
-    def __repr__(self) -> str:
-        counts = ", ".join(
-            f"{name}={getattr(self, name)}" for name in ("cells", "played", "reused", "failed", "missing")
-        )
-        return f"Tournament({counts})"
-
-    def _named(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """In the multiclass game, the loss is a count of mistakes."""
-        frame = frame.astype(dict.fromkeys(_MISTAKES, float))
-        if self._plan.kind != "multiclass":
-            return frame
-        return frame.astype({"loss": "Int64" if frame.loss.isna().any() else int}).rename(columns=_MISTAKES)
-
-    def _frame(self, pilot: bool) -> pd.DataFrame:
-        rows = [_row(cell, each) for cell, each in self._ended if cell.pilot == pilot and each.status != "refused"]
-        regrets = [f"{kind}_{part}" for kind in self._plan.regret for part in ("lower", "upper", "bound")]
-        first = [*_NAMES, "loss", "expected_loss", *regrets, *self._plan.rules, "status", "failure", "clipped"]
-        rest = sorted({name for row in rows for name in row} - set(first), key=lambda name: (name[0] != "l", name))
-        frame = pd.DataFrame(rows, columns=first + rest)
-        return self._named(frame.astype(dict.fromkeys(regrets, float)))
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """A row for each game but the pilots. A failed game has its row, with no numbers."""
-        return self._frame(pilot=False)
-
-    @property
-    def pilots(self) -> pd.DataFrame:
-        """The same for the games that `select = "best"` chose by."""
-        return self._frame(pilot=True)
-
-    @property
-    def checkpoints(self) -> pd.DataFrame:
-        """For each finished game of `table`, the mistakes after about 100 log-spaced numbers of `rounds`."""
-        columns = ["rounds", "loss", "expected_loss"]
-        games = [(cell, each) for cell, each in self._ended if not cell.pilot and each.status == "finished"]
-        rows = [_names(cell) | dict(each.checkpoints) for cell, each in games]
-        frame = pd.DataFrame(rows, columns=[*_NAMES, *columns, *self._plan.rules]).explode(columns, ignore_index=True)
-        return self._named(frame.astype({"rounds": int}))
-
-    @property
-    def failures(self) -> pd.DataFrame:
-        """The failed games, pilots included, each with its `error` and `traceback`."""
-        failed = [(cell, each) for cell, each in self._ended if each.status == "failed"]
-        rows = [_names(cell) | {"error": each.error, "traceback": each.traceback} for cell, each in failed]
-        return pd.DataFrame(rows, columns=[*_NAMES, *self._plan.rules, "error", "traceback"])
-
-    @property
-    def skipped(self) -> pd.DataFrame:
-        """The pairs that cannot play each other, in some or all of the games, each with the `reason`."""
-        refused = [(cell.matchup, each.error) for cell, each in self._ended if each.status == "refused"]
-        found = [{"learner": each.learner, "adversary": each.adversary, "reason": why} for each, why in refused]
-        frame = pd.DataFrame([*self._plan.skipped, *found], columns=["learner", "adversary", "reason"])
-        return frame.drop_duplicates(ignore_index=True)
-
-    @functools.cached_property
-    def _finished(self) -> pd.DataFrame:
-        return summaries.comparable(self.table, self._plan)
-
-    @functools.cached_property
-    def _longest_courses(self) -> pd.DataFrame:
-        return summaries.longest(summaries.with_opponents(self.checkpoints, self._plan))
-
-    def _measure(self, regret: str | None) -> summaries.Measure:
-        known = [*self._plan.regret, "error"]
-        if regret not in (None, *known):
-            raise unknown("regret in this tournament", regret, known)
-        if self._finished.empty:
-            raise ArenaError("No game of this tournament has finished, so there is nothing to summarise.")
-        return summaries.Measure(regret or known[0], self._plan.loss, self._plan.kind)
-
-    def means(self, regret: str | None = None) -> pd.DataFrame:
-        """For each learner, adversary and horizon: the `mean` over the `seeds`, and its 95% band from `low` to `high`.
-
-        `upper` is the mean of the regret's upper end, and `bound` that of the learner's theorem.
-        """
-        return summaries.means(self._finished, self._measure(regret))
-
-    def exponents(self, regret: str | None = None) -> pd.DataFrame:
-        """For each pair, the fitted `exponent` in T, with its 95% interval; or why the fit `declined`."""
-        return summaries.exponents(self._finished, self._measure(regret))
-
-    def worst_adversaries(self, regret: str | None = None) -> pd.DataFrame:
-        """For each learner, the row of `means` that is greatest a round, of each adversary's longest horizon."""
-        return summaries.worst(self.means(regret), self._measure(regret))
-
     def plot_heat_map(self, regret: str | None = None, ax: Axes | None = None) -> Axes:
         """Learners by adversaries, at each adversary's longest horizon."""
-        from arena.tournament import figures
+        from arena.tournament.figures import heat_map
 
-        return figures.heat_map(self, self._measure(regret), ax)
+        return heat_map(self, self._measure(regret), ax)
 
     def plot_regret(self, adversary: str | None = None, regret: str | None = None, ax: Axes | None = None) -> Axes:
         """Regret against T, with bands, fitted exponents and the theorems' curves."""
-        from arena.tournament import figures
+        from arena.tournament.figures import regret_curves
 
-        return figures.regret_curves(self, adversary, self._measure(regret), ax)
+        return regret_curves(self, adversary, self._measure(regret), ax)
 
     def plot_running_error(self, adversary: str | None = None, ax: Axes | None = None) -> Axes:
         """The error so far against the round, in the longest games."""
-        from arena.tournament import figures
+        from arena.tournament.figures import running_error
 
-        return figures.running_error(self, adversary, self._measure("error"), ax)
+        return running_error(self, adversary, self._measure("error"), ax)
 
     def plot_tuning(self, learner: str | None = None, parameter: str | None = None, ax: Axes | None = None) -> Axes:
         """The final error of a learner's grid against one parameter, in the longest games."""
-        from arena.tournament import figures
+        from arena.tournament.figures import tuning
 
-        return figures.tuning(self, learner, parameter, ax)
+        return tuning(self, learner, parameter, ax)
 
     def report(self, folder: str | os.PathLike[str]) -> Path:
         """Write report.html, which needs no other file, and its figures as PDF. Returns the page's path."""

@@ -14,9 +14,11 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from arena.base.errors import ArenaError, unknown
-from arena.base.parameters import POSITIVE, Range, check_number, check_whole, parameters_of
+from arena.base.parameters import Range, check_number, check_whole, parameters_of
 from arena.core.losses import as_loss
+from arena.core.rules import Rules
 from arena.data.raw import Options
+from arena.plugins.registry import list_games
 
 FIRST_PILOT_SEED = 2**32  # every seed of the user's is below this
 
@@ -46,7 +48,7 @@ def _checked(check: Callable[[Any], Any]) -> BeforeValidator:
     return BeforeValidator(validate)
 
 
-def _distinct(values: list[Any]) -> list[Any]:
+def distinct(values: list[Any]) -> list[Any]:
     if not values:
         raise ValueError("the list is empty.")
     if twice := [
@@ -69,24 +71,21 @@ def _loss(value: Any) -> str:
     return str(value)
 
 
+def _game_table(value: Any) -> Any:
+    """A game that is only named needs no table. Its other keys depend on the game, and are checked with it."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    if not isinstance(value, str | type | Rules):
+        raise ValueError(f"it must be a table of keys, or a game's spec, not {value!r:.60}.")
+    return {"name": value}
+
+
 _ONE_OR_MANY = BeforeValidator(listed)
 _Count = Annotated[int, _checked(lambda value: check_whole("it", value, 1))]
-_Classes = Annotated[int, _checked(lambda value: check_whole("it", value, 2))]
-_Positive = Annotated[float, _checked(lambda value: check_number("it", value, POSITIVE))]
 
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, hide_input_in_errors=True)
-
-
-class GameSettings(_Strict):
-    classes: Annotated[list[_Classes], _ONE_OR_MANY, AfterValidator(_distinct)] = []
-    dim: Annotated[list[_Count], _ONE_OR_MANY, AfterValidator(_distinct)] = []
-    radius: Annotated[list[_Positive], _ONE_OR_MANY, AfterValidator(_distinct)] = [2.0]
-    x_norm: Annotated[list[_Positive], _ONE_OR_MANY, AfterValidator(_distinct)] = [1.0]
-    feedback: Annotated[list[Any], _ONE_OR_MANY, AfterValidator(_distinct)] = ["bandit"]
-    arms: Annotated[list[_Classes], _ONE_OR_MANY, AfterValidator(_distinct)] = []
-    actions: Annotated[list[Any], _ONE_OR_MANY, AfterValidator(_distinct)] = []
 
 
 class DataSettings(_Strict):
@@ -104,13 +103,10 @@ class Settings(_Strict):
     learners: Annotated[list[Any], _ONE_OR_MANY, Field(min_length=1)]
     adversaries: Annotated[list[Any], _ONE_OR_MANY] = []
     data: Annotated[list[DataSettings], _ONE_OR_MANY] = []
-    horizons: Annotated[list[_Count], _ONE_OR_MANY, AfterValidator(_distinct)] = []
-    seeds: Annotated[list[int], _checked(_seeds), AfterValidator(_distinct)] = list(range(8))
-    game: GameSettings = GameSettings()
-    regret: Annotated[list[Literal["surrogate", "zero_one", "convex", "external"]], _ONE_OR_MANY] = [
-        "surrogate",
-        "zero_one",
-    ]
+    horizons: Annotated[list[_Count], _ONE_OR_MANY, AfterValidator(distinct)] = []
+    seeds: Annotated[list[int], _checked(_seeds), AfterValidator(distinct)] = list(range(8))
+    game: Annotated[dict[str, Any], BeforeValidator(_game_table)] = {}
+    regret: Annotated[list[str], _ONE_OR_MANY] = []  # left out, it is the game's usual ones
     loss: Annotated[str, _checked(_loss)] = "hinge"
     select: Literal["all", "best"] = "all"
     pilot_seeds: _Count = 8
@@ -118,19 +114,18 @@ class Settings(_Strict):
     max_sight: Literal["none", "past", "policy", "weights"] = "weights"
 
 
-def _unknown_key(key: str, known: list[str]) -> str:
+def unknown_key(key: str, known: list[str]) -> str:
     if key in Settings.model_fields and key not in known:
         return "this key belongs at the top of the file, above the first [table]."
-    if key in GameSettings.model_fields and key not in known:
+    if key not in known and any(key == each.name != "horizon" for game in list_games() for each in game.parameters):
         return "this key belongs under [game]."
     return str(unknown("key", key, known))
 
 
 def _explain(fault: Any) -> str:
-    *path, last = fault["loc"]
     key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"])[1:]
     if fault["type"] == "extra_forbidden":
-        return f"{key}: {_unknown_key(last, list((GameSettings if path else Settings).model_fields))}"
+        return f"{key}: {unknown_key(fault['loc'][-1], list(Settings.model_fields))}"
     if fault["type"] == "missing":
         return f"{key}: this key is missing."
     if fault["type"] == "value_error":
@@ -148,7 +143,7 @@ def check_settings(given: Mapping[str, Any]) -> Settings:
     known = [*DataSettings.model_fields, *parameters_of(Options)]
     for place, data in enumerate(settings.data):
         for key in (data.model_extra or {}).keys() - known:
-            raise ArenaError(f"data[{place}].{key}: {_unknown_key(key, known)}")
+            raise ArenaError(f"data[{place}].{key}: {unknown_key(key, known)}")
     if not (settings.adversaries or settings.data):
         raise ArenaError("adversaries: name at least one, or give a [[data]] table.")
     if "pilot_seeds" in settings.model_fields_set and settings.select != "best":

@@ -12,12 +12,13 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from arena.base.errors import ArenaError
-from arena.tournament.records import Outcome, Outcomes, Plan
+from arena.tournament.records import Outcome, Outcomes, Plan, Scoring
 
 FILE = "results.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION = int.from_bytes(b"rgrt")
 _SCHEMA = (
     "CREATE TABLE plans (number INTEGER PRIMARY KEY AUTOINCREMENT, started TEXT NOT NULL, plan TEXT NOT NULL)",
@@ -29,6 +30,16 @@ _SCHEMA = (
 )
 _SAVE = """INSERT INTO games VALUES (?, ?, ?, ?) ON CONFLICT (key, seed)
     DO UPDATE SET status = excluded.status, outcome = excluded.outcome WHERE status != 'finished'"""
+
+
+def _migrated(plan: dict[str, Any]) -> dict[str, Any]:
+    """A plan of format 1 has no scoring. Its game is a built-in, whose class says it all."""
+    if "scoring" in plan:
+        return plan
+    from arena.core.rules import Rules
+    from arena.plugins.registry import find
+
+    return plan | {"scoring": vars(Scoring.of(find(Rules, plan["kind"])))}
 
 
 class Store:
@@ -87,6 +98,7 @@ class Store:
         with self._transaction() as database:
             if database.execute("SELECT plan FROM plans ORDER BY number DESC LIMIT 1").fetchone() != (text,):
                 database.execute("INSERT INTO plans (started, plan) VALUES (datetime('now'), ?)", (text,))
+                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
                 database.executemany("INSERT OR IGNORE INTO matchups VALUES (?, ?)", described)
 
     def plan(self) -> Plan:
@@ -94,7 +106,7 @@ class Store:
             latest = database.execute("SELECT plan FROM plans ORDER BY number DESC LIMIT 1").fetchone()
         if latest is None:
             raise ArenaError(f"{self.file} holds no tournament yet. Run `arena run` again.")
-        return Plan.from_dict(json.loads(latest[0]))
+        return Plan.from_dict(_migrated(json.loads(latest[0])))
 
     def save(self, outcomes: Outcomes) -> None:
         rows = [(*place, each.status, json.dumps(vars(each))) for place, each in outcomes.items()]

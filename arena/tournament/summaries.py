@@ -20,17 +20,16 @@ class Measure:
 
     kind: str
     loss: str
-    game: str
+    counts_mistakes: bool
 
     def column(self, end: str) -> str:
         return "error" if self.kind == "error" else f"{self.kind}_{end}"
 
     def __str__(self) -> str:
         loss = "each learner's own loss" if self.loss == "own" else self.loss
-        error = "error rate" if self.game == "multiclass" else "loss a round"
-        return {"error": error, "zero_one": "zero-one regret", "external": "external regret"}.get(
-            self.kind, f"{self.kind} regret ({loss})"
-        )
+        error = "error rate" if self.counts_mistakes else "loss a round"
+        name = f"{self.kind.replace('_', '-')} regret" + f" ({loss})" * (self.kind in ("surrogate", "convex"))
+        return error if self.kind == "error" else name
 
 
 def _opponent_names(plan: Plan) -> tuple[list[str], dict[tuple[object, ...], str]]:

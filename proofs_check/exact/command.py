@@ -5,9 +5,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from arena.base.errors import ArenaError
-from arena.cli.options import Json, Radius, whole_number
-from arena.cli.output import console, progress_bar, table, to_json
+from arena import ArenaError
+from arena.extend import Json, Radius, console, progress_bar, table, to_json, whole_number
 from proofs_check.stepwise.command import LearnerSpec
 
 Horizon = Annotated[int, Option("-T", "--horizon", metavar="T", parser=whole_number, help="The number of rounds.")]
@@ -79,8 +78,7 @@ def exploit(
 ) -> None:
     """Find the worst adaptive adversary for one learner in a small game, and its exact regret."""
     from arena import Game, Learner
-    from arena.core.players import usual_feedback
-    from arena.plugins.registry import make
+    from arena.extend import make, usual_feedback
     from proofs_check.exact.exploit import exploit as solve
 
     with progress_bar("Solving"):
@@ -102,7 +100,7 @@ def descent(
     as_json: Json = False,
 ) -> None:
     """Find the worst linear losses for gradient descent without projection, for any schedule of steps."""
-    from arena.base.formulas import Formula
+    from arena.extend import Formula
     from proofs_check.exact.descent import LONGEST, worst_descent
 
     if not 1 <= horizon <= LONGEST:

@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from arena import ArenaError
-from arena.base.arrays import Floats, as_finite
-from arena.base.parameters import POSITIVE, check_number
+from arena.extend import POSITIVE, Floats, as_finite, check_number
 
 LONGEST = 200
 

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from arena import Adversary, ArenaError, Game, Learner
-from arena.base.arrays import Floats, Ints
+from arena.extend import Floats, Ints
 from proofs_check.exact.graph import State, alike, game_graph
 from proofs_check.exact.players import TableAdversary, TableLearner
 

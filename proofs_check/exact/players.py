@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from arena import Adversary, ArenaError, Feedback, Game, Learner, View
-from arena.base.arrays import Floats
+from arena.extend import Floats
 from proofs_check.exact.graph import State, canonical
 
 

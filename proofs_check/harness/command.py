@@ -4,9 +4,19 @@ from typing import Annotated
 
 from typer import Option
 
-from arena.cli.options import Json, Scheduler, Seed, Workers, number_list
-from arena.cli.output import console, progress_bar, to_json
-from arena.cli.saving import Out, folder_for, save_findings
+from arena.extend import (
+    Json,
+    Out,
+    Scheduler,
+    Seed,
+    Workers,
+    console,
+    folder_for,
+    number_list,
+    progress_bar,
+    save_findings,
+    to_json,
+)
 
 
 def _announce(seconds: float, horizons: tuple[int, ...]) -> None:

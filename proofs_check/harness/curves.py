@@ -11,14 +11,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from arena import Adversary, ArenaError
-from arena.base.arrays import Floats
-from arena.base.rates import REPLICATES, fit_exponent, interval
-from arena.runner.jobs import Failure, Job, Parcel
-from arena.runner.packing import pack
-from arena.runner.pool import Pool, run_in_order
+from arena.extend import REPLICATES, Failure, Floats, Job, Parcel, Pool, fit_exponent, interval, pack, run_in_order
+from proofs_check.harness.pilot import Cell, run_pilot
 from proofs_check.harness.plan import Cost, Plan
 from proofs_check.harness.results import Curve, Point, Trial
-from proofs_check.harness.search import Cell, search
 from proofs_check.harness.setups import UNTUNED, Contender, Setup
 
 _BATCH = 50  # the most seeds in one task
@@ -30,7 +26,7 @@ def _play(
 ) -> Floats | ArenaError:  # fmt: skip
     try:
         learner, game = contender.learner if tuning is None else contender.tuned(tuning), setup.game(horizon)
-        adversary = instance if isinstance(instance, Adversary) else setup.seat(learner, instance, game)[0]
+        adversary = instance if isinstance(instance, Adversary) else setup.instance(learner, instance, game)[0]
         return setup.regrets(learner, adversary, game, seeds)
     except ArenaError as error:
         given = "" if tuning is None or contender.axis == UNTUNED else f" with {contender.axis.name} = {tuning:g}"
@@ -38,7 +34,7 @@ def _play(
 
 
 @dataclass
-class Bench:
+class CurveRunner:
     """Plays one contender's games on the workers. `spent` is told the estimated seconds of each finished task."""
 
     cost: Cost
@@ -97,7 +93,7 @@ class Bench:
             self.failures |= {c[0]: e for c, e in zip(cells, found, strict=True) if isinstance(e, ArenaError)}
             return [None if isinstance(regrets, ArenaError) else regrets for regrets in found]
 
-        pilot = search(contender.axis, contender.tunings(previous), setup.axis, setup.instances(horizon), measure)
+        pilot = run_pilot(contender.axis, contender.tunings(previous), setup.axis, setup.instances(horizon), measure)
         if pilot is None:
             raise self.failures[min(self.failures)]
         tuning, instance = pilot.choice
@@ -108,7 +104,7 @@ class Bench:
             regret=float(final.mean()),
             band=interval(replicates),
             tuning=contender.describe(tuning),
-            instance=setup.seat(contender.tuned(tuning), instance, setup.game(horizon))[1],
+            instance=setup.instance(contender.tuned(tuning), instance, setup.game(horizon))[1],
             tunings_tried=() if contender.axis == UNTUNED else pilot.tunings,
             instances_tried=pilot.instances,
             edges=pilot.edges,
@@ -149,25 +145,25 @@ class Meter:
 
 
 def trial_at(
-    bench: Bench, point: Point, tuning: float | None, adversary: Adversary, value: float, bound: float
+    runner: CurveRunner, point: Point, tuning: float | None, adversary: Adversary, value: float, bound: float
 ) -> Trial:
     """A mean within three standard errors of the bound, on either side, is measured anew on more seeds."""
     for count in (point.pilot_seeds, 4 * point.pilot_seeds, 16 * point.pilot_seeds):
-        (regrets,) = bench.play_or_raise([(tuning, adversary)], point.horizon, f"check {count}", count)
+        (regrets,) = runner.play_or_raise([(tuning, adversary)], point.horizon, f"check {count}", count)
         mean, error = float(regrets.mean()), float(regrets.std(ddof=1) / np.sqrt(count))
         if abs(mean - bound) > 3 * error:
             break
     return Trial(point.horizon, value, mean, error, bound)
 
 
-def notes_on(bench: Bench, curve: Curve) -> Iterator[str]:
-    name, axis = bench.cost.contender.name, bench.cost.contender.axis
+def notes_on(runner: CurveRunner, curve: Curve) -> Iterator[str]:
+    name, axis = runner.cost.contender.name, runner.cost.contender.axis
     for point in curve.points:
         for edge in point.edges:
             yield f"{name}: at T = {point.horizon:,} the search for {edge} ended on the edge of its grid."
-    if bench.failures:
-        values = ", ".join(f"{value:.3g}" for value in sorted(bench.failures))
+    if runner.failures:
+        values = ", ".join(f"{value:.3g}" for value in sorted(runner.failures))
         yield (
             f"{name} failed with {axis.name} = {values}, and the search went on without those. Declare an "
-            f"arena.Range to rule them out. {bench.failures[min(bench.failures)]}"
+            f"arena.Range to rule them out. {runner.failures[min(runner.failures)]}"
         )

@@ -4,27 +4,44 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from adversaries import HiddenGap
 from arena import ArenaError, Learner
-from arena.base.errors import unknown
-from arena.base.parameters import POSITIVE, check_number, check_whole
-from arena.base.sources import versions
-from arena.plugins.registry import make
-from arena.runner.pool import open_pool
+from arena.extend import POSITIVE, check_number, check_whole, make, open_pool, unknown, versions
 from proofs_check.harness import bounds
-from proofs_check.harness.curves import Bench, Meter, notes_on, trial_at
+from proofs_check.harness.curves import CurveRunner, Meter, notes_on, trial_at
 from proofs_check.harness.plan import FULL, QUICK, estimate, shrink, time_games
-from proofs_check.harness.results import BoundCheck, Bounds, Curve, Part, Separation, Trial
+from proofs_check.harness.results import FORMAT_VERSION, BoundCheck, Bounds, Curve, Part, Trial
 from proofs_check.harness.setups import CLASSES, CONTEXTS, SETUPS, Contender, Setup, contender, experts
 
 _BAYES_ROUNDS = 1000
 
 
-def _check_floor(bench: Bench, curve: Curve) -> BoundCheck:
+@dataclass(frozen=True)
+class Separation:
+    """`parts` holds those of "zero_one", "surrogate" and "linear" that were run."""
+
+    parts: dict[str, Part]
+    seed: int
+    versions: dict[str, str]
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {kind: part.to_dict() for kind, part in self.parts.items()}
+        return {"format_version": FORMAT_VERSION, "seed": self.seed, "versions": self.versions, **parts}
+
+    def figure(self) -> Any:
+        """The log-log figure, as a matplotlib Figure."""
+        from proofs_check.harness.figure import draw
+
+        return draw(list(self.parts.values()))
+
+
+def _check_floor(runner: CurveRunner, curve: Curve) -> BoundCheck:
     trials = tuple(
         trial_at(
-            bench,
+            runner,
             point,
             epsilon,
             HiddenGap(gap=bounds.floor_gap(point.horizon, CONTEXTS)),
@@ -37,9 +54,11 @@ def _check_floor(bench: Bench, curve: Curve) -> BoundCheck:
     return BoundCheck("epsilon_greedy, at the floor's own gap, is above the floor for every ε tried", True, trials)
 
 
-def _check_exp4(bench: Bench, curve: Curve) -> BoundCheck:
+def _check_exp4(runner: CurveRunner, curve: Curve) -> BoundCheck:
     trials = tuple(
-        trial_at(bench, point, None, HiddenGap(gap=gap), gap, bounds.exp4_bound(point.horizon, CLASSES, len(experts())))
+        trial_at(
+            runner, point, None, HiddenGap(gap=gap), gap, bounds.exp4_bound(point.horizon, CLASSES, len(experts()))
+        )
         for point in curve.points
         for gap in point.instances_tried
     )
@@ -56,19 +75,19 @@ def _bounds(horizons: Sequence[int]) -> Bounds:
     )
 
 
-def _part(setup: Setup, benches: Sequence[Bench], meter: Meter, *, users_own: bool) -> Part:
+def _part(setup: Setup, runners: Sequence[CurveRunner], meter: Meter, *, users_own: bool) -> Part:
     curves: dict[str, Curve] = {}
     checks: dict[str, BoundCheck] = {}
     notes: list[str] = []
-    for bench in benches:
-        name = bench.cost.contender.name
-        curves[name] = bench.curve(meter.begin)
-        notes += notes_on(bench, curves[name])
-        if setup.kind == "zero_one" and bench is benches[1]:
-            checks["exp4_bound"] = _check_exp4(bench, curves[name])
+    for runner in runners:
+        name = runner.cost.contender.name
+        curves[name] = runner.curve(meter.begin)
+        notes += notes_on(runner, curves[name])
+        if setup.kind == "zero_one" and runner is runners[1]:
+            checks["exp4_bound"] = _check_exp4(runner, curves[name])
         elif setup.kind == "zero_one" and not users_own:
-            checks["floor"] = _check_floor(bench, curves[name])
-    horizons = benches[0].plan.horizons
+            checks["floor"] = _check_floor(runner, curves[name])
+    horizons = runners[0].plan.horizons
     proved = _bounds(horizons) if setup.kind == "zero_one" else None
     return Part(setup.kind, setup.adversary, horizons, curves, proved, checks, tuple(notes))
 
@@ -107,7 +126,7 @@ def separation(
         raise ArenaError("--tune names a parameter of your own learner. Give --learner too.")
     parts = [parts] if isinstance(parts, str) else list(parts)
     own = Learner if learner is None else make(Learner, learner)
-    parts = parts or (["linear"] if own.plays == "linear" else ["zero_one", "surrogate"])
+    parts = parts or [name for name, setup in SETUPS.items() if setup.game(1).kind == own.plays] or list(SETUPS)[:2]
     for kind in parts:
         if kind not in SETUPS:
             raise unknown("part", kind, SETUPS)
@@ -125,6 +144,6 @@ def separation(
             announce(estimate(plan, costs, pool.size), plan.horizons)
         meter, found = Meter(plan, costs, progress), {}
         for setup in setups:
-            benches = [Bench(cost, plan, seed, pool, meter.spend) for cost in costs if cost.setup is setup]
-            found[setup.kind] = _part(setup, benches, meter, users_own=learner is not None)
+            runners = [CurveRunner(cost, plan, seed, pool, meter.spend) for cost in costs if cost.setup is setup]
+            found[setup.kind] = _part(setup, runners, meter, users_own=learner is not None)
     return Separation(found, seed, versions())

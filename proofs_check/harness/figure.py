@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.base.figures import STYLES, as_text, dress
+from arena.extend import STYLES, as_text, dress
 from proofs_check.harness import bounds
-from proofs_check.harness.results import Curve, Part, Separation
+from proofs_check.harness.results import Curve, Part
 from proofs_check.harness.setups import CLASSES, CONTEXTS, experts
 
 _TESTED, _REFERENCE = STYLES[:2]
@@ -63,12 +63,10 @@ def _draw_bounds(axes: Axes, part: Part, crossing: float) -> None:
     )
 
 
-def draw(separation: Separation) -> Figure:
+def draw(parts: list[Part]) -> Figure:
     """One panel a part, each 3.6 inches wide: a column of a two-column paper."""
-    figure = Figure(figsize=(3.6 * len(separation.parts), 3.9), layout="constrained")
-    for axes, part in zip(
-        figure.subplots(1, len(separation.parts), squeeze=False)[0], separation.parts.values(), strict=True
-    ):
+    figure = Figure(figsize=(3.6 * len(parts), 3.9), layout="constrained")
+    for axes, part in zip(figure.subplots(1, len(parts), squeeze=False)[0], parts, strict=True):
         axes.set_xscale("log", base=2)
         axes.set_yscale("log")
         for (name, curve), style in zip(part.curves.items(), (_TESTED, _REFERENCE), strict=True):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena import ArenaError
-from arena.base.parameters import check_whole
+from arena.extend import check_whole
 from proofs_check.harness.setups import CONTEXTS, UNTUNED, Contender, Setup
 
 SHORTEST = 8 * CONTEXTS  # the floor holds from here
@@ -67,7 +67,7 @@ def time_games(setup: Setup, contender: Contender) -> Cost:
         return time.perf_counter() - began
 
     learner = contender.tuned(contender.centre) if contender.centre else contender.learner
-    adversary, _ = setup.seat(learner, setup.axis.limits.high / 4, setup.game(SHORTEST))
+    adversary, _ = setup.instance(learner, setup.axis.limits.high / 4, setup.game(SHORTEST))
     per_game, horizon = min(seconds(SHORTEST) for _ in range(5)), 256
     while (taken := seconds(horizon)) < 0.02 and horizon < 2**20:
         horizon *= 4

@@ -2,7 +2,7 @@
 
 from rich.console import Console
 
-from arena.cli.output import table
+from arena.extend import table
 from proofs_check.harness.results import MARGIN, BoundCheck, Curve, Part
 
 _TITLES = {

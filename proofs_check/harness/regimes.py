@@ -8,11 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from adversaries import TwoCoins
-from arena.base.parameters import check_whole
-from arena.base.sources import versions
-from arena.runner.pool import open_pool
+from arena.extend import check_whole, open_pool, versions
 from proofs_check.harness import bounds
-from proofs_check.harness.curves import Bench, Meter, notes_on, trial_at
+from proofs_check.harness.curves import CurveRunner, Meter, notes_on, trial_at
 from proofs_check.harness.plan import QUICK, Plan, time_games
 from proofs_check.harness.results import FORMAT_VERSION, BoundCheck, Curve
 from proofs_check.harness.setups import REGIMES, contender
@@ -58,11 +56,11 @@ def regimes(
     with open_pool(workers, scheduler) as pool:
         costs = [time_games(each, dataclasses.replace(contender(*each.explorer), name=each.kind)) for each in REGIMES]
         meter = Meter(plan, costs, progress)
-        benches = {cost.setup.kind: Bench(cost, plan, seed, pool, meter.spend) for cost in costs}
-        curves = {kind: bench.curve(meter.begin) for kind, bench in benches.items()}
+        runners = {cost.setup.kind: CurveRunner(cost, plan, seed, pool, meter.spend) for cost in costs}
+        curves = {kind: runner.curve(meter.begin) for kind, runner in runners.items()}
         trials = tuple(
             trial_at(
-                benches["weakly observable"], point, gamma, TwoCoins(), gamma, bounds.revealing_floor(point.horizon)
+                runners["weakly observable"], point, gamma, TwoCoins(), gamma, bounds.revealing_floor(point.horizon)
             )
             for point in curves["weakly observable"].points
             for gamma in point.tunings_tried
@@ -70,5 +68,5 @@ def regimes(
     floor = BoundCheck(
         "with a revealing action, at the floor's own gap, every γ tried is above 0.36·T^(2/3)", True, trials
     )
-    notes = tuple(note for kind, curve in curves.items() for note in notes_on(benches[kind], curve))
+    notes = tuple(note for kind, curve in curves.items() for note in notes_on(runners[kind], curve))
     return Regimes(curves, floor, notes, seed, versions())

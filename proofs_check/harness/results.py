@@ -6,7 +6,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from arena.base.rates import Fit, interval
+from arena.extend import Fit, interval
 
 FORMAT_VERSION = 1
 MARGIN = 0.07  # two √T curves can have intervals that do not overlap, so a difference must be more than this
@@ -144,22 +144,3 @@ class Part:
             "checks": {name: check.to_dict() for name, check in self.checks.items()},
             "notes": self.notes,
         }
-
-
-@dataclass(frozen=True)
-class Separation:
-    """`parts` holds those of "zero_one", "surrogate" and "linear" that were run."""
-
-    parts: dict[str, Part]
-    seed: int
-    versions: dict[str, str]
-
-    def to_dict(self) -> dict[str, Any]:
-        parts = {kind: part.to_dict() for kind, part in self.parts.items()}
-        return {"format_version": FORMAT_VERSION, "seed": self.seed, "versions": self.versions, **parts}
-
-    def figure(self) -> Any:
-        """The log-log figure, as a matplotlib Figure."""
-        from proofs_check.harness.figure import draw
-
-        return draw(self)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,14 +14,9 @@ import numpy as np
 import arena
 from adversaries import HiddenGap
 from adversaries.hidden_gap import WIDEST, resolution
-from arena import ArenaError, ArmGame, Experts, Game, Learner, LinearGame, Range
-from arena.base.arrays import Floats
-from arena.base.errors import unknown
-from arena.base.parameters import declared_range, parameters_of
-from arena.engine.driver import open_match
-from arena.games.rules import AnyGame
-from arena.plugins.registry import make, name_of
-from proofs_check.harness.search import Axis
+from arena import ArenaError, ArmGame, Experts, Game, Learner, LinearGame, Range, Rules
+from arena.extend import Floats, Match, declared_range, make, name_of, parameters_of, unknown
+from proofs_check.search import Axis
 
 CLASSES, CONTEXTS, RADIUS = 3, 2, 2.0
 
@@ -43,51 +38,47 @@ class Setup:
     axis: Axis
     explorer: tuple[str, str | None]  # a learner, and the parameter to tune
     reference: tuple[str, str | None]
-    feedback: str = "bandit"
-
-    def game(self, horizon: int) -> AnyGame:
-        if self.adversary == "two_coins":
-            return ArmGame(3, horizon, self.feedback)
-        return LinearGame("corners:dim=2", horizon) if self.kind == "linear" else game_of(horizon)
+    game: Callable[[int], Rules] = game_of  # from the horizon
+    regret: str = "external"
 
     def instances(self, horizon: int) -> set[float]:
         """From the parameter's top down past 1/√T, at every horizon, since regret has several peaks on it."""
         top = self.axis.limits.high
         return self.axis.ladder(top, math.ceil(math.log2(top * math.sqrt(horizon))) + 1, 0) | self.axis.allowed([0])
 
-    def seat(self, learner: Learner, instance: float, game: Any) -> tuple[arena.Adversary, dict[str, float]]:
+    def instance(self, learner: Learner, instance: float, game: Any) -> tuple[arena.Adversary, dict[str, float]]:
         """The adversary for a value on the axis, and the numbers that describe it."""
         if self.adversary != "hidden_gap":
             return make(arena.Adversary, self.adversary, **{self.axis.name: instance}), {self.axis.name: instance}
         # The search is over Δ, so that a learner cannot dodge it by its first distribution. Find the c for that.
-        opening = open_match(make(Learner, learner), HiddenGap(), game, 0, record=True, regret=False)
+        opening = Match(make(Learner, learner), HiddenGap(), game, 0, record=True, regret=False)
         opening.advance(1)
         transcript = opening.result().transcript
         assert transcript is not None
         c = instance / resolution(float(transcript.probabilities.min()), game.dim, game.horizon)
         return HiddenGap(c=c), {"gap": instance, "c": c}
 
-    def regrets(self, learner: Learner, adversary: arena.Adversary, game: AnyGame, seeds: Sequence[int]) -> Floats:
+    def regrets(self, learner: Learner, adversary: arena.Adversary, game: Rules, seeds: Sequence[int]) -> Floats:
         """Each comparator is exact here: nine experts, a hinge that the ball does not constrain, or an action."""
-        rivals = experts() if self.kind == "zero_one" else None
+        options = {"experts": experts()} if self.regret == "zero_one" else {}
         games = (arena.play(learner, adversary, game, seed=seed) for seed in seeds)
-        if game.kind != "multiclass":
-            return np.array([result.regret("external").lower for result in games])
-        return np.array([result.regret(self.kind, experts=rivals).lower for result in games])
+        return np.array([result.regret(self.regret, **options).lower for result in games])  # type: ignore[arg-type]
 
 
+_GAP = Axis("gap", Range(0, 0.5, open_low=True))
 SETUPS = {
     "zero_one": Setup(
         "zero_one", "hidden_gap", Axis("gap", Range(0, WIDEST, open_low=True)),
-        explorer=("epsilon_greedy", "epsilon"), reference=("exp4", "eta"),
+        explorer=("epsilon_greedy", "epsilon"), reference=("exp4", "eta"), regret="zero_one",
     ),
     "surrogate": Setup(
         "surrogate", "two_front", Axis("q", Range(0, 1)),
-        explorer=("banditron", "gamma"), reference=("gaptron", "gamma"),
+        explorer=("banditron", "gamma"), reference=("gaptron", "gamma"), regret="surrogate",
     ),
     "linear": Setup(
-        "linear", "hidden_signs", Axis("gap", Range(0, 0.5, open_low=True)),
+        "linear", "hidden_signs", _GAP,
         explorer=("explore_or_exploit", "epsilon"), reference=("geometric_hedge", "eta"),
+        game=functools.partial(LinearGame, "corners:dim=2"),
     ),
 }  # fmt: skip
 # The two free arms reveal themselves; or only the costly arm reveals them; or nothing does. Exp3.G's theorem ties η to
@@ -98,7 +89,7 @@ _GRAPHS = (
     ("unobservable", "edges:2>2", ("exp3g", None)),
 )
 REGIMES = [
-    Setup(kind, "two_coins", Axis("gap", Range(0, 0.5, open_low=True)), learner, learner, feedback)
+    Setup(kind, "two_coins", _GAP, learner, learner, functools.partial(ArmGame, 3, feedback=feedback))
     for kind, feedback, learner in _GRAPHS
 ]
 UNTUNED = Axis("", Range(1, 1))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.base.arrays import Floats
+from arena.extend import Floats
 from proofs_check.stepwise.lemma import lemma
 from proofs_check.stepwise.rounds import Round
 

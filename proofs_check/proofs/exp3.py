@@ -1,4 +1,4 @@
-"""In a round on arms, `r.x` is the loss vector."""
+"""In a round on arms, `r.y` is the loss vector."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ def unbiased(r: Round) -> Any:
     """Each arm's mean estimate is its loss, times p/(p + γ) in the IX form."""
     if not r.p.all():
         return None
-    return r.mean(lambda after: after.state.losses - r.learner.state.losses), r.x * r.p / (r.p + r.values.gamma)
+    return r.mean(lambda after: after.state.losses - r.learner.state.losses), r.y * r.p / (r.p + r.values.gamma)
 
 
 @lemma("<=", uses=[weights])

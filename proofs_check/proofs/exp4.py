@@ -2,7 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.base.arrays import Floats
+from arena.extend import Floats
 from proofs_check.proofs._parts import softmax
 from proofs_check.stepwise.lemma import lemma
 from proofs_check.stepwise.rounds import Path, Round

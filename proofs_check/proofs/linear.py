@@ -1,10 +1,10 @@
-"""SCRiBLe and GeometricHedge. In a round of a linear game, `r.x` is the loss vector."""
+"""SCRiBLe and GeometricHedge. In a round of a linear game, `r.y` is the loss vector."""
 
 from typing import Any
 
 import numpy as np
 
-from arena.base.arrays import Floats
+from arena.extend import Floats
 from proofs_check.proofs._parts import softmax
 from proofs_check.stepwise.lemma import lemma
 from proofs_check.stepwise.rounds import Path, Round
@@ -34,7 +34,7 @@ def centred(r: Round) -> Any:
 @lemma("==", uses=[feasible, centred])
 def unbiased(r: Round) -> Any:
     """The mean of f̂ is f, along the set."""
-    return r.mean(lambda after: _estimate(r, after)), r.x @ r.game.actions.basis
+    return r.mean(lambda after: _estimate(r, after)), r.y @ r.game.actions.basis
 
 
 @lemma("<=", uses=[feasible])
@@ -66,7 +66,7 @@ def _estimates(r: Round, after: Any) -> Any:
 @lemma("==")
 def unbiased_at_each_point(r: Round) -> Any:
     """The mean of f̂·x is f·x."""
-    return r.mean(lambda after: _estimates(r, after)), r.game.actions.points @ r.x
+    return r.mean(lambda after: _estimates(r, after)), r.game.actions.points @ r.y
 
 
 @lemma("<=")

@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import networkx as nx
 import numpy as np
 
-from arena import ArenaError, ArmGame, Game, Learner, LinearGame, Theorem
-from arena.base.blame import blame
-from arena.base.parameters import check_whole
-from arena.games.rules import AnyGame
-from arena.plugins.registry import make
-from proofs_check.claims import seated, theorems_for
+from arena import ArenaError, Learner, Rules, Theorem
+from arena.extend import GameSpec, GivenGame, blame, check_whole, game_spec, make
+from proofs_check.claims import games_for, theorems_for
 from proofs_check.stepwise.lemma import Lemma
 from proofs_check.stepwise.results import Counterexample, Proof, Step
-from proofs_check.stepwise.rounds import Scene
+from proofs_check.stepwise.rounds import Opening
 from proofs_check.stepwise.search import Search
-
-# K, n, T, B and X, the smallest first. A large ball lets scores grow, and a small one makes the projection bind.
-_GAMES = ((2, 1, 1000, 6.0, 1.0), (3, 2, 10_000, 2.0, 1.0), (3, 2, 2000, 0.4, 1.5), (4, 3, 100_000, 4.0, 0.8))
 
 
 def in_order(theorem: Theorem) -> list[Lemma]:
@@ -36,46 +30,44 @@ def in_order(theorem: Theorem) -> list[Lemma]:
     return list(nx.lexicographical_topological_sort(graph, key=list(graph).index))
 
 
-def _games(learner: Learner, theorem: Theorem) -> list[AnyGame]:
-    if learner.plays == "linear":
-        return [LinearGame(actions, 200) for actions in learner.action_sets]
-    if learner.plays == "arms":
-        return [ArmGame(arms, horizon, theorem.feedback) for arms, horizon in ((2, 100), (3, 10_000), (5, 300))]
-    return [Game(*shape, theorem.feedback) for shape in _GAMES]
+def small_games(spec: GameSpec, learner: Learner, theorem: Theorem) -> list[Rules]:
+    return games_for(spec, learner, theorem, spec.rules.small_games(learner))
 
 
-def _scenes(learner: Learner, theorem: Theorem) -> list[Scene]:
-    scenes, refusals = [], []
-    for game in _games(learner, theorem):
+def _openings(learner: Learner, theorem: Theorem, games: Sequence[Rules]) -> list[Opening]:
+    openings, refusals = [], []
+    for game in games:
         try:
-            scenes.append(Scene(seated(learner, game)[0], theorem, game))
+            openings.append(Opening(learner, theorem, game))
         except ArenaError as error:
             refusals.append(error)
-    if not scenes:
+    if not openings:
         raise ArenaError(f"The learner starts in none of the small games that lemmas are checked in: {refusals[-1]}")
-    return scenes
+    return openings
 
 
-def _step(lemma: Lemma, searches: list[tuple[AnyGame, Search]]) -> Step:
+def _step(lemma: Lemma, searches: list[tuple[Rules, Search]]) -> Step:
     found = [(game, search, search.tightest[lemma][0]) for game, search in searches if lemma in search.tightest]
     failing = [(game, *search.shrunk(lemma)) for game, search, sides in found if sides.fails]
     smallest = None
     if failing:
-        game, sides, case = min(failing, key=lambda each: len(each[2].moves))
-        smallest = Counterexample(game, case.moves, case.comparator.tolist(), sides.left, sides.right)
+        game, sides, case = min(failing, key=lambda each: len(each[2].turns))
+        flat = ((*game.flatten(x, y), action) for x, y, action in case.turns)
+        rounds = tuple((tuple(numbers.tolist()), label, action) for numbers, label, action in flat)
+        smallest = Counterexample(game, rounds, case.comparator.tolist(), sides.left, sides.right)
     states, slack = sum(search.states[lemma] for _, search in searches), min((s.slack for *_, s in found), default=None)
     uses = tuple(each.name for each in lemma.uses)
     return Step(lemma.name, lemma.statement, lemma.relation, lemma.over, uses, states, slack, smallest)
 
 
-def check_proof(learner: Learner, theorem: Theorem, seed: int) -> Proof:
+def check_proof(games: Sequence[Rules], learner: Learner, theorem: Theorem, seed: int) -> Proof:
     """In the games that meet the theorem's assumptions; if there are none, in all, to show what then breaks."""
     lemmas = in_order(theorem)
     try:
-        scenes = _scenes(learner, theorem)
-        unmet = [theorem.unmet(vars(scene.values)) for scene in scenes]
-        scenes = [scene for scene, broken in zip(scenes, unmet, strict=True) if not broken] or scenes
-        searches = [(s.game, Search(s, lemmas, np.random.default_rng([seed, at]))) for at, s in enumerate(scenes)]
+        openings = _openings(learner, theorem, games)
+        unmet = [theorem.unmet(vars(opening.values)) for opening in openings]
+        openings = [opening for opening, broken in zip(openings, unmet, strict=True) if not broken] or openings
+        searches = [(s.game, Search(s, lemmas, np.random.default_rng([seed, at]))) for at, s in enumerate(openings)]
         for _, search in searches:
             search.run()
         steps = tuple(_step(lemma, searches) for lemma in lemmas)
@@ -92,19 +84,22 @@ def check_proofs(
     *,
     seed: int = 0,
     progress: Callable[[float, str], object] | None = None,
+    game: GivenGame = None,
 ) -> list[Proof]:
     """Check each lemma of a learner's theorems, or of the one given, on the learner's own update.
 
-    A lemma about a round is an exact sum over the K draws. It is checked at states that play reaches, and at states
-    that a search for the least slack finds. A subclass of a built-in is held to that built-in's theorems.
+    A lemma about a round is an exact sum over the draws. It is checked at states that play reaches, and at states
+    that a search for the least slack finds. A subclass of a built-in is held to that built-in's theorems. The `game`
+    is by default the kind that the learner plays.
     """
     own, seed = make(Learner, learner), check_whole("seed", seed, 0)
-    theorems = [each for each in theorems_for(own, theorem) if each.lemmas]
+    spec = game_spec(game, own)
+    theorems = [each for each in theorems_for(own, theorem, spec) if each.lemmas]
     if not theorems:
         raise ArenaError("No theorem of this learner has lemmas. State your own, with --theorem file.py:NAME.")
     proofs: list[Proof] = []
     for each in theorems:
         if progress:
             progress(len(proofs) / len(theorems), each.name)
-        proofs.append(check_proof(own, each, seed))
+        proofs.append(check_proof(small_games(spec, own, each), own, each, seed))
     return proofs

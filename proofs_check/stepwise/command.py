@@ -6,9 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from arena.cli.options import Json, Seed
-from arena.cli.output import console, progress_bar, to_json
-from arena.cli.saving import check_figure_file, save_figure
+from arena.extend import GameOption, Json, Seed, check_figure_file, console, progress_bar, save_figure, to_json
 
 LearnerSpec = Annotated[str, Argument(help="name:key=value,… or file.py:Class.")]
 TheoremSpec = Annotated[str | None, Option(metavar="NAME|file.py:NAME", help="Default: the learner's own theorems.")]
@@ -19,7 +17,7 @@ def save_graph(proofs: Sequence[Any], file: Path, as_json: bool) -> None:
     from proofs_check.stepwise.figure import draw
 
     if proofs:
-        save_figure(draw(proofs), file, as_json)
+        save_figure(draw([each.graph for each in proofs]), file, as_json)
     else:
         console(stderr=as_json).print("There are no lemmas to draw.")
 
@@ -30,6 +28,7 @@ def lemmas(
     graph: Graph = None,
     seed: Seed = 0,
     as_json: Json = False,
+    game: GameOption = None,
 ) -> None:
     """Check a proof step by step, on the learner's own update. The exit status is 1 if a lemma fails."""
     from proofs_check.stepwise.checking import check_proofs
@@ -38,7 +37,7 @@ def lemmas(
     if graph:
         check_figure_file(graph)
     with progress_bar("Compiling") as show:
-        proofs = check_proofs(learner, theorem, seed=seed, progress=show)
+        proofs = check_proofs(learner, theorem, seed=seed, progress=show, game=game)
     passed = not any(proof.first_failure for proof in proofs)
     if as_json:
         console().out(to_json({"passed": passed, "proofs": [each.to_dict() for each in proofs], "note": EVIDENCE}))

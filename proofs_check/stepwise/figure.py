@@ -6,23 +6,20 @@ import networkx as nx
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.base.figures import as_text
-from proofs_check.stepwise.printing import slack_of
-from proofs_check.stepwise.results import Proof
+from arena.extend import as_text
 
 _HOLDS, _FAILS, _UNSUPPORTED = "#CDEBDD", "#F6B99A", "#E8E8E8"
 
 
-def _draw(axes: Axes, proof: Proof) -> None:
-    graph = proof.graph
+def _draw(axes: Axes, graph: nx.DiGraph) -> None:
     layers = list(nx.topological_generations(graph.reverse()))[::-1]
-    failed = {step.name for step in proof.steps if step.counterexample}
+    failed = {name for name, step in graph.nodes(data="step") if step and step.counterexample}
     boxes = {}
     for column, layer in enumerate(layers):
         for row, name in enumerate(layer):
             step, shaky = graph.nodes[name].get("step"), bool(failed & nx.ancestors(graph, name))
             if step:
-                line = ("FAILS, " if name in failed else "") + f"slack {slack_of(step)}"
+                line = ("FAILS, " if name in failed else "") + f"slack {step.shown_slack}"
             else:
                 line = "not supported" if shaky else "no step fails"
             colour = _FAILS if name in failed else _UNSUPPORTED if shaky or (step and not step.states) else _HOLDS
@@ -38,13 +35,13 @@ def _draw(axes: Axes, proof: Proof) -> None:
     axes.set_axis_off()
 
 
-def draw(proofs: Sequence[Proof]) -> Figure:
-    """A panel for each proof. Grey marks what rests on a failed step."""
-    layers = [list(nx.topological_generations(proof.graph.reverse())) for proof in proofs]
+def draw(graphs: Sequence[nx.DiGraph]) -> Figure:
+    """A panel for each `Proof.graph`. Grey marks what rests on a failed step."""
+    layers = [list(nx.topological_generations(graph.reverse())) for graph in graphs]
     heights = [0.5 + 0.75 * max(map(len, each)) for each in layers]
     figure = Figure(figsize=(2.1 * max(map(len, layers)), sum(heights)), layout="constrained")
-    for axes, proof in zip(
-        figure.subplots(len(proofs), squeeze=False, height_ratios=heights)[:, 0], proofs, strict=True
+    for axes, graph in zip(
+        figure.subplots(len(graphs), squeeze=False, height_ratios=heights)[:, 0], graphs, strict=True
     ):
-        _draw(axes, proof)
+        _draw(axes, graph)
     return figure

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.base.blame import blame
-from arena.base.errors import ArenaError, unknown
+from arena import ArenaError
+from arena.extend import blame, unknown
 
 TOLERANCE = 1e-7  # of the larger side, or of 1
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from arena.games.rules import AnyGame
+from arena import Rules
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def plain(value: Any) -> Any:
     """Nested dataclasses as JSON holds them, in which a number that is not finite is null."""
-    if isinstance(value, AnyGame):
+    if isinstance(value, Rules):
         return value.to_dict()
     if dataclasses.is_dataclass(value):
         return {each.name: plain(getattr(value, each.name)) for each in dataclasses.fields(value) if each.repr}
@@ -29,12 +29,14 @@ def plain(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Counterexample:
-    """Start the learner in `game`, and play these rounds, each an x, a label and a draw.
+    """Start the learner in `game`, and play these rounds, each a move's numbers, its whole number and a draw.
+
+    `game.unflatten` turns the first two into x and y: in the multiclass game they are the example and its label.
 
     A lemma about one round fails in the last of them, whatever its draw.
     """
 
-    game: AnyGame
+    game: Rules
     rounds: Sequence[tuple[Sequence[float], int, int]]
     comparator: Sequence[Sequence[float]]
     left: float
@@ -53,6 +55,12 @@ class Step:
     states: int
     slack: float | None
     counterexample: Counterexample | None
+
+    @property
+    def shown_slack(self) -> str:
+        if self.slack is None:
+            return "unknown"
+        return "0" if abs(self.slack) < 1e-7 and not self.counterexample else f"{self.slack:.3g}"
 
 
 @dataclass(frozen=True)
@@ -83,4 +91,4 @@ class Proof:
     def figure(self) -> Figure:
         from proofs_check.stepwise.figure import draw
 
-        return draw([self])
+        return draw([self.graph])

@@ -1,6 +1,6 @@
 """Finding the states at which a lemma has least slack, and shrinking a counterexample.
 
-A state is always given by the rounds that lead to it. The search picks the draws as well as the examples, and so
+A state is always given by the rounds that lead to it. The search picks the draws as well as the moves, and so
 reaches in a few rounds what play would reach only by luck.
 """
 
@@ -13,12 +13,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena import Feedback, Game, Learner
-from arena.base.arrays import Floats
-from arena.engine.driver import open_match
+from arena import Adversary, Learner, Rules
+from arena.extend import Floats, Match, make
 from proofs_check.stepwise.lemma import Lemma, Sides
-from proofs_check.stepwise.rounds import Case, Move, Path, Round, Scene
-from proofs_check.stepwise.spaces import cut, space_of
+from proofs_check.stepwise.rounds import Case, Opening, Path, Round, Turn
 
 _PLAYED, _EVERY = 240, 8  # rounds of a real game, and how often it is looked at
 _PATHS, _LENGTH, _CLIMB = 24, 10, 40
@@ -30,7 +28,7 @@ def sides_at(lemma: Lemma, rounds: Sequence[Round]) -> Sides | None:
 
 
 def _as_case(rounds: Sequence[Round]) -> Case:
-    return Case(tuple(Move(tuple(each.x.tolist()), each.y, each.action) for each in rounds), rounds[-1].U)
+    return Case(tuple(Turn(each._context, each.y, each.action) for each in rounds), rounds[-1].U)
 
 
 class _FromPython(Learner):
@@ -44,22 +42,23 @@ class _FromPython(Learner):
     def points(self) -> Floats | None:  # type: ignore[override]
         return self._own.points
 
-    def start(self, game: Game, rng: np.random.Generator) -> None:
+    def start(self, game: Rules, rng: np.random.Generator) -> None:
         self._own.start(game, rng)
 
     def policy(self, x: Floats) -> ArrayLike:
         return self._own.policy(x)
 
-    def update(self, x: Floats, feedback: Feedback) -> None:
+    def update(self, x: Floats, feedback: object) -> None:
         self._own.update(x, feedback)
 
 
 class Search:
     """For each lemma: `tightest` has its least slack so far, and `states` counts where it applied."""
 
-    def __init__(self, scene: Scene, lemmas: Sequence[Lemma], rng: np.random.Generator) -> None:
-        self._scene, self._lemmas, self._rng = scene, lemmas, rng
-        self._space = space_of(scene, rng)
+    def __init__(self, opening: Opening, lemmas: Sequence[Lemma], rng: np.random.Generator) -> None:
+        self._opening, self._lemmas, self._rng = opening, lemmas, rng
+        self._contexts, self._outcomes = opening.game.contexts, opening.game.outcomes
+        self._comparators = opening.comparison.space
         self.tightest: dict[Lemma, tuple[Sides, Case]] = {}
         self.states: Counter[Lemma] = Counter()
         self._shortest: dict[Lemma, tuple[Sides, Case]] = {}  # of the cases in which it fails
@@ -71,52 +70,58 @@ class Search:
                 best = self.tightest[lemma][0] if lemma in self.tightest else None
                 if best is None or (not sides.fails, sides.slack) <= (not best.fails, best.slack):
                     self.tightest[lemma] = sides, _as_case(rounds)
-                if sides.fails and (lemma not in self._shortest or len(rounds) < len(self._shortest[lemma][1].moves)):
+                if sides.fails and (lemma not in self._shortest or len(rounds) < len(self._shortest[lemma][1].turns)):
                     self._shortest[lemma] = sides, _as_case(rounds)
 
     def _follow(self, case: Case, every: int) -> None:
-        rounds = list(self._scene.rounds(case))
+        rounds = list(self._opening.rounds(case))
         for end in range(1, len(rounds) + 1, every):
             self._look(rounds[:end], [each for each in self._lemmas if each.over == "round"])
         for end in {1, len(rounds) // 3 + 1, len(rounds)}:
             self._look(rounds[:end], [each for each in self._lemmas if each.over == "path"])
 
+    def _case(self, turns: Sequence[Turn]) -> Case:
+        moves = [turn[:2] for turn in turns]
+        return Case(tuple(turns), self._opening.comparison.suited(self._opening.referee, moves, self._rng))
+
     def _played(self) -> Case:
-        scene = self._scene
-        match = open_match(_FromPython(scene.learner), self._space.adversary(_PLAYED), scene.game, 0, record=True)
-        match.advance_to(min(_PLAYED, scene.game.horizon))
+        game = self._opening.game
+        match = Match(
+            _FromPython(self._opening.learner), make(Adversary, game.reference_adversary()), game, 0, record=True
+        )
+        match.advance_to(min(_PLAYED, game.horizon))
         played = match.result().transcript
         assert played
-        moves = tuple(map(Move, map(tuple, played.x.tolist()), played.labels.tolist(), played.actions.tolist()))
-        return Case(moves, self._space.comparator(moves))
-
-    def _move(self, x: Floats, y: int, action: int) -> Move:
-        return Move(tuple(self._space.fit(x).tolist()), y, action)
+        contexts = played.x[:, : self._contexts.shape[0]]
+        outcomes = played.y.tolist() if played.y.ndim == 1 else played.y
+        return self._case(list(map(Turn, contexts, outcomes, played.actions.tolist())))
 
     def _random(self) -> Case:
-        """A few examples that recur, with labels of their own, some noise, and draws that are often right."""
-        space, rng, dim = self._space, self._rng, self._scene.game.dim
-        pool = [(rng.normal(size=dim), int(rng.integers(space.labels))) for _ in range(rng.integers(1, 4))]
-        noise, moves = rng.choice([0, 0.3]), []
+        """A few moves that recur at random sizes, some noise in the outcomes, and draws that are often the best."""
+        contexts, outcomes, rng = self._contexts, self._outcomes, self._rng
+        pool = [(contexts.sample(rng), outcomes.sample(rng)) for _ in range(rng.integers(1, 4))]
+        noise, turns = rng.choice([0, 0.3]), []
         for _ in range(_LENGTH):
-            direction, label = pool[rng.integers(len(pool))]
-            y = int(rng.integers(space.labels)) if rng.random() < noise else label
-            action = y if space.labels > 1 and rng.random() < 0.7 else int(rng.integers(_DRAWS))
-            moves.append(self._move(direction * rng.uniform(0, 2) * space.unit / np.linalg.norm(direction), y, action))
-        return Case(tuple(moves), space.comparator(moves))
+            x, y = pool[rng.integers(len(pool))]
+            x = contexts.project(contexts.centre + (x - contexts.centre) * rng.uniform(0, 3))
+            y = outcomes.sample(rng) if rng.random() < noise else y
+            best = int(np.argmin(self._opening.referee.losses(x, y)))
+            turns.append(Turn(x, y, best if rng.random() < 0.6 else int(rng.integers(_DRAWS))))
+        return self._case(turns)
 
     def _nudged(self, case: Case) -> Case:
-        space, rng = self._space, self._rng
-        moves, size, choice = list(case.moves), 10 ** rng.uniform(-2, 0), rng.random()
+        """With another comparator, or with one round's x, or y and draw, changed."""
+        rng, turns = self._rng, list(case.turns)
+        step, choice = 10 ** rng.uniform(-2, 0), rng.random()
         if choice < 0.4:
-            return case._replace(comparator=space.near(case.comparator, size))
-        place = -1 if rng.random() < 0.6 else int(rng.integers(len(moves)))
-        x, y, action = moves[place]
-        if choice < 0.85:
-            moves[place] = self._move(x + size * space.unit * rng.normal(size=len(x)), y, action)
+            return case._replace(comparator=self._comparators.nearby(case.comparator, step, rng))
+        place = -1 if rng.random() < 0.6 else int(rng.integers(len(turns)))
+        x, y, action = turns[place]
+        if choice > 0.85:
+            turns[place] = Turn(x, self._outcomes.sample(rng), int(rng.integers(_DRAWS)))
         else:
-            moves[place] = Move(x, int(rng.integers(space.labels)), int(rng.integers(_DRAWS)))
-        return case._replace(moves=tuple(moves))
+            turns[place] = Turn(self._contexts.nearby(x, step, rng), self._outcomes.nearby(y, step, rng), action)
+        return case._replace(turns=tuple(turns))
 
     def run(self) -> None:
         for _ in range(_PATHS):
@@ -124,33 +129,28 @@ class Search:
         for lemma in self._lemmas:
             for _ in range(_CLIMB):
                 if lemma in self.tightest and not self.tightest[lemma][0].fails:
-                    self._look(list(self._scene.rounds(self._nudged(self.tightest[lemma][1]))), [lemma])
+                    self._look(list(self._opening.rounds(self._nudged(self.tightest[lemma][1]))), [lemma])
         if not self._shortest:  # else the engine may refuse the learner, and so hide which step fails
             self._follow(self._played(), _EVERY)
 
     def _simpler(self, case: Case) -> Iterator[Case]:
-        moves, size = case.moves, len(case.moves)
+        turns, size = case.turns, len(case.turns)
         while size := size // 2:
-            yield from (case._replace(moves=moves[:at] + moves[at + size :]) for at in range(0, len(moves), size))
-        for comparator in self._space.plainer(case.comparator):
-            if np.array_equal(comparator, case.comparator):
-                break
-            yield case._replace(comparator=comparator)
-        for at, move in enumerate(moves):
-            for x in self._space.unit * np.eye(len(move.x))[0], cut(move.x, 1), cut(move.x, 2):
-                if tuple(x) == move.x:
-                    break
-                if np.allclose(self._space.fit(x), x):
-                    yield case._replace(moves=(*moves[:at], move._replace(x=tuple(x.tolist())), *moves[at + 1 :]))
+            yield from (case._replace(turns=turns[:at] + turns[at + size :]) for at in range(0, len(turns), size))
+        yield from (case._replace(comparator=each) for each in self._comparators.simpler(case.comparator))
+        for at, turn in enumerate(turns):
+            plainer = [turn._replace(x=x) for x in self._contexts.simpler(turn.x)]
+            plainer += [turn._replace(y=y) for y in self._outcomes.simpler(turn.y)]
+            yield from (case._replace(turns=(*turns[:at], each, *turns[at + 1 :])) for each in plainer)
 
     def shrunk(self, lemma: Lemma) -> tuple[Sides, Case]:
         """The lemma's counterexample, once no round can be dropped from it and no number made plainer."""
         sides, case = self._shortest[lemma]
-        first = list(self._scene.rounds(case))
+        first = list(self._opening.rounds(case))
         end = next(end for end in range(1, len(first) + 1) if (found := sides_at(lemma, first[:end])) and found.fails)
         candidates = iter([_as_case(first[:end])])
         while (simpler := next(candidates, None)) is not None:
-            rounds = list(self._scene.rounds(simpler))
+            rounds = list(self._opening.rounds(simpler))
             if (found := sides_at(lemma, rounds)) and found.fails:
                 sides, case = found, _as_case(rounds)
                 candidates = self._simpler(case)

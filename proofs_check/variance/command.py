@@ -4,10 +4,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from arena.base.errors import ArenaError
-from arena.cli.options import Json, Radius, Seed, number_list
-from arena.cli.output import console, progress_bar, to_json
-from arena.cli.saving import Out, folder_for, save_findings
+from arena import ArenaError
+from arena.extend import Json, Out, Radius, Seed, console, folder_for, number_list, progress_bar, save_findings, to_json
 
 
 def obstacle(

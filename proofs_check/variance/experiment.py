@@ -10,14 +10,12 @@ import numpy as np
 
 import arena
 from arena import ArenaError, Game, Learner, Result
-from arena.base.arrays import Floats
-from arena.base.parameters import POSITIVE, check_number, check_whole
-from arena.base.rates import fit_exponent, interval, resampled_means
-from arena.base.sources import versions
+from arena.extend import POSITIVE, Floats, check_number, check_whole, fit_exponent, interval, resampled_means, versions
 from learners import SOBA, Banditron, Gaptron, Softmax
 from learners._parts import least_softmax
 from proofs_check.variance import probes
-from proofs_check.variance.results import Obstacle, Series
+from proofs_check.variance.results import Obstacle
+from proofs_check.variance.series import Series
 
 _OTHERS: dict[str, tuple[type[Learner], probes.Probe]] = {
     "banditron": (Banditron, probes.banditron),

@@ -1,13 +1,14 @@
 """Three panels: softmax's moment, the others' moments, and what their proofs hold instead."""
 
 import itertools
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.base.figures import STYLES, dress
-from proofs_check.variance.results import Obstacle, Series
+from arena.extend import STYLES, dress
+from proofs_check.variance.series import Series
 
 _HELD = {
     "banditron": r"banditron: $\gamma\,E\|\hat g\|^2$",
@@ -16,31 +17,31 @@ _HELD = {
 }
 
 
-def _draw(axes: Axes, found: Obstacle, series: Series, style: tuple[str, str], label: str | None) -> None:
+def _draw(axes: Axes, horizons: Sequence[int], series: Series, style: tuple[str, str], label: str | None) -> None:
     (colour, marker), band = style, np.array(series.band)
     look = {"color": colour, "marker": marker, "markersize": 3.5}
     if label is None:
         look |= {"linestyle": "--", "linewidth": 1, "markerfacecolor": "white"}
-    axes.plot(found.horizons, series.moment, label=label, **look)  # type: ignore[arg-type]
-    axes.fill_between(found.horizons, band[:, 0], band[:, 1], color=colour, alpha=0.2, linewidth=0)
+    axes.plot(horizons, series.moment, label=label, **look)  # type: ignore[arg-type]
+    axes.fill_between(horizons, band[:, 0], band[:, 1], color=colour, alpha=0.2, linewidth=0)
 
 
-def draw(found: Obstacle) -> Figure:
+def draw(measured: Sequence[Series], horizons: Sequence[int], classes: int, radius: float, seeds: int) -> Figure:
     figure = Figure(figsize=(10, 3.7), layout="constrained")
     own, others, held = figure.subplots(1, 3)
     others.sharey(own)
-    alphas = sorted({series.alpha for series in found.series if series.alpha})
+    alphas = sorted({series.alpha for series in measured if series.alpha})
     styles = dict(zip([*_HELD, *alphas], itertools.cycle(STYLES)))
-    for series in found.series:
+    for series in measured:
         if series.alpha:
             label = rf"$\alpha$ = {series.alpha:g}" if series.step == "full" else None
-            _draw(own, found, series, styles[series.alpha], label)
+            _draw(own, horizons, series, styles[series.alpha], label)
             continue
         colour, marker = style = styles[series.learner]
         slope = "" if series.exponent is None else f": slope {series.exponent:.2f}"
-        _draw(others, found, series, style, series.learner + slope)
+        _draw(others, horizons, series, style, series.learner + slope)
         share = np.divide(series.held, series.limit)
-        held.plot(found.horizons, share, color=colour, marker=marker, markersize=3.5, label=_HELD[series.learner])
+        held.plot(horizons, share, color=colour, marker=marker, markersize=3.5, label=_HELD[series.learner])
     own.plot([], [], "--", color="grey", linewidth=1, label="theorem's step")
     held.axhline(1, color="grey", linestyle=":", linewidth=1, zorder=0)
     moment = r"$E\|\hat g\|^2$ at the switch"
@@ -56,8 +57,8 @@ def draw(found: Obstacle) -> Figure:
     for axes, columns in (own, 3), (others, 1), (held, 2):
         axes.legend(fontsize=7.5, frameon=False, loc="upper left", ncols=columns, columnspacing=1)
     figure.supxlabel(
-        f"One x, whose label switches at $T/2$; $K$ = {found.classes}, radius {found.radius:g}. "
-        f"Exact sums over the draws; means of {found.seeds} games, with 95% bands.",
+        f"One x, whose label switches at $T/2$; $K$ = {classes}, radius {radius:g}. "
+        f"Exact sums over the draws; means of {seeds} games, with 95% bands.",
         fontsize=7.5,
     )
     return figure

@@ -2,9 +2,9 @@
 
 from rich.console import Console
 
-from arena.base.figures import short_number
-from arena.cli.output import table
-from proofs_check.variance.results import Obstacle, Series
+from arena.extend import short_number, table
+from proofs_check.variance.results import Obstacle
+from proofs_check.variance.series import Series
 
 _HOLDS = {
     "banditron": "γ·E‖ĝ‖² ≤ K + γ, since every class has probability γ/K or more",

@@ -7,31 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from proofs_check.variance.series import Series
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMAT_VERSION = 1
-
-
-@dataclass(frozen=True)
-class Series:
-    """One learner, in the round of the switch. Each tuple has a mean over the seeds for each horizon.
-
-    For `softmax`, `step` is "full" for the step that OGD takes with full feedback, or "theorem" for its own default.
-    `held` is the quantity that the learner's proof needs under `limit`; `exponent` is that of `moment` in T.
-    """
-
-    learner: str
-    alpha: float | None
-    step: str
-    moment: tuple[float, ...]
-    band: tuple[tuple[float, float], ...]
-    exponent: float | None
-    interval: tuple[float, float] | None
-    held: tuple[float, ...]
-    limit: tuple[float, ...]
-    gamma: tuple[float, ...]
-    mistakes_after: tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -55,4 +36,4 @@ class Obstacle:
     def figure(self) -> Figure:
         from proofs_check.variance.figure import draw
 
-        return draw(self)
+        return draw(self.series, self.horizons, self.classes, self.radius, self.seeds)

@@ -6,9 +6,19 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from arena.cli.options import Json, Seed, Workers, number_list
-from arena.cli.output import console, progress_bar, to_json
-from arena.cli.saving import check_figure_file, check_writable, unused
+from arena.extend import (
+    GameOption,
+    Json,
+    Seed,
+    Workers,
+    check_figure_file,
+    check_writable,
+    console,
+    number_list,
+    progress_bar,
+    to_json,
+    unused,
+)
 from proofs_check.stepwise.command import Graph, LearnerSpec, TheoremSpec, save_graph
 
 _STATUS = {"holds": 0, "violated": 1, "vacuous": 3, "inconclusive": 3}
@@ -44,6 +54,7 @@ def verify(
     seed: Seed = 0,
     workers: Workers = None,
     as_json: Json = False,
+    game: GameOption = None,
 ) -> None:
     """Try to refute a regret bound. Exit status: 0 holds, 1 violated, 3 vacuous or inconclusive."""
     from proofs_check.stepwise.printing import EVIDENCE
@@ -59,7 +70,7 @@ def verify(
             learner, theorem, regret=regret, bound=bound, loss=loss, holds=holds, oblivious=oblivious,
             feedback=feedback, adversaries=adversary or (), horizons=number_list("--horizons", horizons),
             classes=classes, dim=dim, radius=radius, arms=arms, actions=actions,
-            budget=budget, seed=seed, workers=workers, progress=show,
+            budget=budget, seed=seed, workers=workers, progress=show, game=game,
         )  # fmt: skip
     file = (witness or unused("witness", ".json")) if found.witness else None
     again = file and f"arena replay {shlex.quote(str(file))}"
@@ -79,13 +90,14 @@ def replay(
     witness: Annotated[Path, Argument(help="A file that arena verify wrote. The plugins that it names are run.")],
     learner: Annotated[str | None, Option(metavar="SPEC", help="In the place of the one recorded.")] = None,
     as_json: Json = False,
+    game: GameOption = None,
 ) -> None:
     """Play a violation again. The exit status is 1 if it is still one."""
     from proofs_check.stepwise.results import plain
     from proofs_check.verification.witness import replay as play_again
 
     with progress_bar("Replaying"):
-        found = play_again(witness, learner=learner)
+        found = play_again(witness, learner=learner, game=game)
     if as_json:
         console().out(to_json(plain(found)))
     else:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import optimize, special
 
 from arena import Theorem
-from arena.base.arrays import Floats
+from arena.extend import Floats
 from proofs_check.verification.measuring import DELTA, Sample
 
 
@@ -40,8 +40,9 @@ def _bounds(theorem: Theorem, sample: Sample, constant: float) -> Floats:
 
 def judge(theorem: Theorem, sample: Sample, constant: float = 1.0) -> Judgement:
     regrets, bounds, count = sample.regrets, _bounds(theorem, sample, constant), len(sample.regrets)
+    sizes = np.abs([sample.worst, *sample.losses])
     with np.errstate(invalid="ignore"):
-        excess = regrets - bounds - 1e-9 * (sample.worst + 1)  # round-off, over T rounds
+        excess = regrets - bounds - 1e-9 * (sizes[np.isfinite(sizes)].max(initial=0) + 1)  # round-off, over T rounds
     order = np.argsort(excess)
     error, pick = 0.0, order[-1]
     if theorem.holds == "high_probability":
@@ -56,7 +57,7 @@ def judge(theorem: Theorem, sample: Sample, constant: float = 1.0) -> Judgement:
             error, spread = (float(each.std(ddof=1)) / math.sqrt(count) for each in (regrets, excess))
             score = float(excess.mean()) / max(spread, 1e-300)
             chance, holds = float(special.stdtr(count - 1, -score)), special.stdtr(count - 1, score) < 0.025
-    vacuous = bound + loss >= sample.worst and measured <= bound
+    vacuous = (bound + loss >= sample.worst) and measured <= bound
     return Judgement(float(measured), error, float(bound), sample.seeds[order[-1]], bool(holds), chance, bool(vacuous))
 
 

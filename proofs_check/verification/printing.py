@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
-from arena.base.figures import short_number
-from arena.cli.output import table
-from proofs_check.stepwise.printing import print_proof, sizes_of
+from arena.extend import short_number, table
+from proofs_check.stepwise.printing import print_proof
 from proofs_check.verification.results import Finding, Verification
 
 
 def _row(found: Finding) -> list[str]:
-    rules, measured = sizes_of(found.game).values(), short_number(found.measured or 0)
+    rules, measured = found.game.sizes.values(), short_number(found.measured or 0)
     if found.least_constant is None:
         numbers = [short_number(found.bound or 0), f"{found.ratio:.2f}", found.verdict]
     else:
@@ -25,7 +24,7 @@ def _print_games(out: Console, games: Sequence[Finding]) -> None:
     if measured:
         last = ("bound", "ratio", "") if measured[0].least_constant is None else ("least C", "±")
         rows = map(_row, sorted(measured, key=lambda each: each.game.horizon))
-        sizes = list(sizes_of(measured[0].game))
+        sizes = list(measured[0].game.sizes)
         headings = [*sizes, "tightest adversary", "regret", *last]
         out.print(table(headings, rows, set(range(len(sizes) + 4)) - {len(sizes)}))
         out.print("* against the best comparator in hindsight; the others against one fixed before play.")

@@ -1,18 +1,9 @@
 """A user's claim as a theorem, and any theorem in words."""
 
-from arena import ArenaError, Learner, Theorem
-from arena.base.formulas import Formula
-from arena.core.losses import as_loss
-from arena.core.players import usual_feedback
+from arena import ArenaError, Learner, Rules, Theorem
+from arena.extend import Formula, GameSpec, as_loss, usual_feedback
 from proofs_check.verification.measuring import DELTA
 
-_CHARGED = {
-    "zero_one": "mistakes",
-    "surrogate": "mistakes",
-    "convex": "loss at W_t",
-    "external": "loss",
-    "log_loss": "Σ −ln p_t(y_t)",
-}
 _HOLDS = {
     "expectation": "in expectation",
     "path": "on every path",
@@ -26,14 +17,15 @@ _AGAINST = {
 
 
 def claim(
-    learner: Learner, regret: str | None, bound: str | None, loss: str | None, holds: str | None, oblivious: bool,
-    feedback: str | None,
+    spec: GameSpec, learner: Learner, regret: str | None, bound: str | None, loss: str | None, holds: str | None,
+    oblivious: bool, feedback: str | None,
 ) -> Theorem:  # fmt: skip
     if regret is None or bound is None:
         raise ArenaError('A claim needs both --regret KIND and --bound FORMULA, such as "2*sqrt(K*T)".')
-    if loss is not None and regret in ("zero_one", "external"):
+    usual = spec.rules.regrets[regret].loss if regret in spec.rules.regrets else "hinge"
+    if loss is not None and usual is None:
         raise ArenaError(f"--loss has no bearing on the {regret} regret. Leave it out.")
-    loss = loss or {"convex": "own", "log_loss": "log"}.get(regret, "hinge")
+    loss, feedback = loss or usual or "hinge", feedback or spec.fixed.get("feedback")
     if loss != "own":
         as_loss(loss)
     return Theorem(
@@ -42,18 +34,12 @@ def claim(
     )  # fmt: skip
 
 
-def in_words(theorem: Theorem, learner: Learner, finite: bool) -> str:
-    if theorem.regret == "external":
-        other = "the loss L of any one action"
-    elif theorem.regret == "zero_one":
-        other = "the mistakes of " + ("any of N experts" if finite else "any linear classifier")
-    else:
-        loss = learner.convex_loss if theorem.loss == "own" else getattr(theorem.loss, "__name__", theorem.loss)
-        other = f"the {loss} loss L of any matrix in the {theorem.ball} ball of radius B"
+def in_words(theorem: Theorem, learner: Learner, game: Rules) -> str:
+    charged, other = game.claim_words(theorem, learner)
     fixed = ", fixed before play," if (theorem.holds, theorem.adversary) == ("expectation", "adaptive") else ""
     text = (
-        f"The learner's {_CHARGED[theorem.regret]}, minus {other}{fixed} is at most {Formula(theorem.bound)}, "
-        f"{_HOLDS[theorem.holds]}, under {theorem.feedback} feedback, {_AGAINST[theorem.adversary]}."
+        f"The learner's {charged}, minus {other}{fixed} is at most {Formula(theorem.bound)}, "
+        f"{_HOLDS[theorem.holds]}, under {game.feedback} feedback, {_AGAINST[theorem.adversary]}."
     )
     if theorem.where:
         text += " Here " + "; ".join(f"{name} = {formula}" for name, formula in theorem.where.items()) + "."

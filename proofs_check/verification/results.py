@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from arena import ArenaError
-from arena.games.rules import AnyGame
+from arena import ArenaError, Rules
 from proofs_check.stepwise.results import Proof, plain
 
 FALSE_ALARM = 1e-3
@@ -25,7 +24,7 @@ class Finding:
     """
 
     theorem: str
-    game: AnyGame
+    game: Rules
     verdict: str
     reason: str = ""
     adversary: str = ""

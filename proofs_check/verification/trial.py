@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import math
+import operator
 import statistics
 import zlib
 from collections.abc import Iterator, Sequence
@@ -11,12 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena import ArenaError, Learner, Theorem
-from arena.games.rules import AnyGame
-from proofs_check.verification.battery import Family, Values, built_in
+from arena import Adversary, ArenaError, Learner, Rules, Theorem
+from proofs_check.search import search
+from proofs_check.verification.battery import Family, Values, of_game
 from proofs_check.verification.judging import judge, least_constant
-from proofs_check.verification.measuring import Bench, Comparator, OutOfTime, Sample, Unfit
+from proofs_check.verification.measuring import Comparator, OutOfTime, Sample, Sampler, Unfit, least_of
 from proofs_check.verification.results import Finding
+from proofs_check.verification.specs import portable
 
 PILOT, FRESH, CONFIRMING = 4, 24, (96, 384, 1536)  # seeds; those that confirm grow until they decide
 
@@ -36,35 +39,44 @@ class _Candidate(NamedTuple):
     values: Values
     comparator: Comparator
 
+    @property
+    def choice(self) -> list[float]:
+        return list(self.values.values())
 
-def has_free_constant(theorem: Theorem, bench: Bench | None = None) -> bool:
-    return "C" in theorem.names() and not (bench and "C" in bench.values)
+
+_tightness = operator.attrgetter("tightness")
+
+
+def has_free_constant(theorem: Theorem, sampler: Sampler | None = None) -> bool:
+    return "C" in theorem.names() and not (sampler and "C" in sampler.values)
 
 
 class _Trial:
-    def __init__(self, bench: Bench, terms: Terms) -> None:
-        self.bench, self.theorem, self.terms = bench, bench.theorem, terms
-        self.free = has_free_constant(self.theorem, bench)
-        label = zlib.crc32(repr((self.theorem.name, bench.game)).encode())
+    def __init__(self, sampler: Sampler, terms: Terms) -> None:
+        self.sampler, self.theorem, self.terms = sampler, sampler.theorem, terms
+        self.free = has_free_constant(self.theorem, sampler)
+        fields = ", ".join(f"{name}={value!r}" for name, value in sampler.game.to_dict().items())
+        label = zlib.crc32(f"({self.theorem.name!r}, {type(sampler.game).__name__}({fields}))".encode())
         seeds = np.random.default_rng([terms.seed, label]).integers(2**53, size=PILOT + FRESH + CONFIRMING[-1]).tolist()
         self.pilot, self.fresh, self.confirming = seeds[:PILOT], seeds[PILOT:][:FRESH], seeds[PILOT + FRESH :]
         self.unfit: dict[str, str] = {}
+        self._tried: dict[object, list[_Candidate]] = {}
 
     def _candidates(self, family: Family, tries: Sequence[Values]) -> Iterator[_Candidate]:
         """A bound in expectation against an adaptive adversary covers only comparators fixed before play."""
-        bench, hindsight = self.bench, self.theorem.holds != "expectation" or family.kind != "adaptive"
+        sampler, hindsight = self.sampler, self.theorem.holds != "expectation" or family.kind != "adaptive"
         for values in tries:
             try:
                 try:
-                    adversary = family.make(values, bench.game)
+                    adversary = family.make(values, sampler.game)
                 except ArenaError as error:
                     raise Unfit(str(error)) from None
-                results = bench.play(adversary, self.pilot)
-                ways = [Comparator("offered")] if bench.accepts(results[0].comparator) else []
-                if not (ways and family.own_comparator):
-                    ways.append(Comparator("hindsight") if hindsight else bench.pooled(results))
+                results = sampler.play(adversary, self.pilot)
+                ways = [Comparator("offered")] if sampler.accepts(results[0].comparator) else []
+                if not (ways and family.best_comparator):
+                    ways.append(Comparator("hindsight") if hindsight else sampler.pooled(results))
                 for way in ways:
-                    sample = bench.sample(results, way)
+                    sample = sampler.sample(results, way)
                     if self.free:
                         yield _Candidate((True, least_constant(self.theorem, sample)), family, values, way)
                     else:
@@ -73,30 +85,44 @@ class _Trial:
             except Unfit as reason:
                 self.unfit[family.name] = str(reason)
 
+    def _tightest(self, family: Family, growths: int) -> _Candidate | None:
+        """As it stands, or with one of its parameters searched."""
+
+        def at(values: Values) -> list[_Candidate]:
+            key = id(family), *values.items()
+            if key not in self._tried:
+                self._tried[key] = list(self._candidates(family, [values]))
+            return self._tried[key]
+
+        def solve(name: str, grid: Sequence[float]) -> _Candidate | None:
+            return max((each for value in grid for each in at({name: value})), key=_tightness, default=None)
+
+        found = list(at({})) if family.with_default else []
+        for axis, values in family.axes.items():
+            if answer := search([axis], [values], functools.partial(solve, axis.name), growths):
+                found.append(answer[0])
+        return max(found, key=_tightness, default=None)
+
     def _search(self, families: Sequence[Family]) -> list[_Candidate]:
-        """Each family's tightest, and for the tightest of all, the values halfway to its neighbours too."""
-        turn, best = self.terms.turn % len(families), {}
-        for place in [*range(turn, len(families)), *range(turn)]:
-            if found := list(self._candidates(families[place], families[place].candidates())):
-                best[place] = max(found, key=lambda each: each.tightness)
-        ranked = sorted((best[place] for place in sorted(best)), key=lambda each: each.tightness, reverse=True)
-        if ranked:
-            near = self._candidates(ranked[0].family, ranked[0].family.around(ranked[0].values))
-            ranked[0] = max([ranked[0], *near], key=lambda each: each.tightness)
-        return ranked
+        """Each family's tightest, the tightest of all first. The grid of that one is refined."""
+        turn = self.terms.turn % len(families)
+        for family in *families[turn:], *families[:turn]:
+            self._tightest(family, 0)
+        ranked = sorted(filter(None, (self._tightest(each, 0) for each in families)), key=_tightness, reverse=True)
+        return [self._tightest(each.family, 1) or each for each in ranked[:1]] + ranked[1:]
 
     def _sample(self, chosen: _Candidate, seeds: Sequence[int]) -> Sample:
         """A few at a time, so that the examples of many long games are never held at once."""
-        adversary, bench = chosen.family.make(chosen.values, self.bench.game), self.bench
+        adversary, sampler = chosen.family.make(chosen.values, self.sampler.game), self.sampler
         parts = [
-            bench.sample(bench.play(adversary, seeds[at : at + 8]), chosen.comparator) for at in range(0, len(seeds), 8)
+            sampler.sample(sampler.play(adversary, seeds[at : at + 8]), chosen.comparator)
+            for at in range(0, len(seeds), 8)
         ]
         regrets, losses = (
             np.concatenate([each.regrets for each in parts]),
             np.concatenate([each.losses for each in parts]),
         )
-        values = min((each.values for each in parts), key=lambda each: each.get("g", 0))
-        return Sample(seeds, regrets, losses, values, parts[0].worst)
+        return Sample(seeds, regrets, losses, least_of([each.values for each in parts]), parts[0].worst)
 
     def _confirm(self, chosen: _Candidate, sample: Sample) -> tuple[str, Sample]:
         """One path past an every-path bound settles it, but is played again from its seed all the same."""
@@ -128,13 +154,14 @@ class _Trial:
         comparator = [chosen.comparator.how, np.asarray(chosen.comparator.value).tolist()]
         evidence = {"adversary": chosen.family.spec, "values": dict(chosen.values), "seeds": list(sample.seeds)}
         return Finding(
-            self.theorem.name, self.bench.game, verdict, "", chosen.family.describe(chosen.values),
+            self.theorem.name, self.sampler.game, verdict, "", chosen.family.describe(chosen.values),
             chosen.comparator.how, len(sample.seeds), found.measured, found.error, found.bound, found.ratio,
             **more, evidence=evidence | {"comparator": comparator, "level": self.terms.level},  # type: ignore[arg-type]
         )  # fmt: skip
 
     def run(self, own: Sequence[Family]) -> Finding:
-        everyone = [*built_in(self.bench.game, self.bench.experts is not None), *own]
+        attacks = self.sampler.game.attacks(self.theorem, self.sampler.learner)
+        everyone = [*(of_game(each, portable(Adversary, each.spec)) for each in attacks), *own]
         families = [each for each in everyone if each.admitted_by(self.theorem)]
         self.unfit = {each.name: f"the theorem is about {self.theorem.adversary} adversaries" for each in everyone}
         ranked = self._search(families) if families else []
@@ -145,13 +172,16 @@ class _Trial:
             except Unfit as reason:
                 self.unfit[chosen.family.name] = str(reason)
         why = statistics.mode(self.unfit[each.name] for each in families or everyone)
-        return Finding(self.theorem.name, self.bench.game, "outside", why, unfit=self.unfit)
+        return Finding(self.theorem.name, self.sampler.game, "outside", why, unfit=self.unfit)
 
 
-def try_game(learner: Learner, theorem: Theorem, own: Sequence[Family], game: AnyGame, terms: Terms) -> Finding | None:
-    """None if the time ran out."""
+def try_game(
+    games: Sequence[Rules], learner: Learner, theorem: Theorem, own: Sequence[Family], terms: Terms
+) -> Finding | None:
+    """Try the one game of `games`. None if the time ran out."""
+    (game,) = games
     try:
-        return _Trial(Bench(learner, theorem, game, terms.deadline), terms).run(own)
+        return _Trial(Sampler(learner, theorem, game, terms.deadline), terms).run(own)
     except Unfit as reason:
         return Finding(theorem.name, game, "outside", str(reason))
     except OutOfTime:

@@ -11,29 +11,29 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
-from arena import Adversary, ArenaError, Learner, Theorem
-from arena.base.arrays import as_finite
-from arena.base.parameters import parameters_of
-from arena.base.specs import parse
-from arena.core.theorem import installed_theorems
-from arena.games.rules import AnyGame, game_from
-from arena.plugins.registry import make, registered_name
-from proofs_check.claims import find_theorem, seated
+from arena import Adversary, ArenaError, Learner, Rules, Theorem
+from arena.extend import GameSpec, GivenGame, as_finite, game_spec, installed_theorems, make
+from proofs_check.claims import find_theorem
 from proofs_check.stepwise.checking import in_order
 from proofs_check.stepwise.results import Step, plain
-from proofs_check.stepwise.rounds import Case, Move, Scene
+from proofs_check.stepwise.rounds import Case, Opening, Turn
 from proofs_check.stepwise.search import sides_at
-from proofs_check.stepwise.spaces import space_of
 from proofs_check.verification.battery import Family
 from proofs_check.verification.judging import judge
-from proofs_check.verification.measuring import Bench, Comparator, Unfit
+from proofs_check.verification.measuring import Comparator, Sampler, Unfit
 from proofs_check.verification.results import Finding
+from proofs_check.verification.specs import absolute, portable, portable_game
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
-class _LemmaWitness(BaseModel):
+class _Witness(BaseModel):
     learner: str | None
+    rules: str | None
+    game: dict[str, Any]
+
+
+class _LemmaWitness(_Witness):
     lemma: str
     rounds: list[tuple[tuple[float, ...], NonNegativeInt, NonNegativeInt]] = Field(min_length=1)
     comparator: list[Any]
@@ -41,8 +41,7 @@ class _LemmaWitness(BaseModel):
     right: float | None
 
 
-class _BoundWitness(BaseModel):
-    learner: str | None
+class _BoundWitness(_Witness):
     adversary: str | None
     values: dict[str, Any]
     seeds: list[NonNegativeInt] = Field(min_length=1)
@@ -55,40 +54,33 @@ class _BoundWitness(BaseModel):
 _KINDS: dict[str, type[_LemmaWitness | _BoundWitness]] = {"lemma": _LemmaWitness, "bound": _BoundWitness}
 
 
-def _absolute(name: str) -> str:
-    file, suffix, rest = name.rpartition(".py")
-    return f"{Path(file + suffix).expanduser().absolute()}{rest}" if suffix else name
-
-
-def portable(role: type, player: Any) -> str | None:
-    """A spec that makes the player again from any folder, if there is one."""
-    if isinstance(player, str):
-        name = parse(player)[0]
-        return _absolute(name) + player.strip()[len(name) :]
-    values = {key: getattr(player, key, None) for key in parameters_of(type(player))}
-    registered = registered_name(role, type(player))
-    if not registered or not all(isinstance(value, int | float | str | None) for value in values.values()):
-        return None
-    return f"{registered}:" + ",".join(f"{key}=({value})" for key, value in values.items() if value not in (None, ""))
-
-
 def _theorem(theorem: Theorem, given: Any, needs_lemmas: bool) -> dict[str, Any]:
     """As data where that is all that it takes, so that a later release replays the very claim."""
-    source = _absolute(given) if isinstance(given, str) else None
+    source = absolute(given) if isinstance(given, str) else None
     if installed_theorems().get(theorem.name) is theorem:
         source = theorem.name
     return {"source": source, "data": plain(theorem) if isinstance(theorem.loss, str) and not needs_lemmas else None}
 
 
-def of_game(learner: Any, theorem: Theorem, given: Any, found: Finding) -> dict[str, Any]:
+def of_game(learner: Any, theorem: Theorem, given: Any, found: Finding, spec: GameSpec | None = None) -> dict[str, Any]:
     head = {"format_version": FORMAT_VERSION, "kind": "bound", "learner": portable(Learner, learner)}
-    numbers = {"measured": found.measured, "bound": found.bound}
-    return head | {"theorem": _theorem(theorem, given, False), "game": plain(found.game), **found.evidence, **numbers}
+    numbers = {**found.evidence, "measured": found.measured, "bound": found.bound}
+    return head | {"theorem": _theorem(theorem, given, False), **portable_game(found.game, spec), **numbers}
 
 
-def of_lemma(learner: Any, theorem: Theorem, given: Any, step: Step) -> dict[str, Any]:
+def of_lemma(learner: Any, theorem: Theorem, given: Any, step: Step, spec: GameSpec | None = None) -> dict[str, Any]:
+    assert step.counterexample
     head = {"format_version": FORMAT_VERSION, "kind": "lemma", "learner": portable(Learner, learner)}
-    return head | {"theorem": _theorem(theorem, given, True), "lemma": step.name, **plain(step.counterexample)}
+    found = {"lemma": step.name, **plain(step.counterexample), **portable_game(step.counterexample.game, spec)}
+    return head | {"theorem": _theorem(theorem, given, True), **found}
+
+
+def _migrated(saved: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 does not name its game. It had three, and a field that only one of them has tells which."""
+    if saved["format_version"] > 1:
+        return saved
+    names = {"classes": "multiclass", "arms": "arms", "actions": "linear"}
+    return saved | {"rules": next((names[field] for field in saved["game"] if field in names), "multiclass")}
 
 
 @dataclass(frozen=True)
@@ -115,27 +107,30 @@ def _flaw(error: Exception) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def _replay_lemma(saved: _LemmaWitness, learner: Learner, theorem: Theorem, game: AnyGame) -> Replay:
+def _replay_lemma(saved: _LemmaWitness, learner: Learner, theorem: Theorem, game: Rules) -> Replay:
     lemma = next((each for each in in_order(theorem) if each.name == saved.lemma), None)
     if lemma is None:
         raise ArenaError(f"{theorem.name} has no lemma {saved.lemma} any more.")
-    case = Case(tuple(map(Move._make, saved.rounds)), as_finite(saved.comparator, "The witness's comparator"))
-    scene = Scene(seated(learner, game)[0], theorem, game)
-    if not space_of(scene, np.random.default_rng(0)).admits(case):
+    turns = tuple(Turn(*game.unflatten(np.array(numbers), label), action) for numbers, label, action in saved.rounds)
+    case, opening = (
+        Case(turns, as_finite(saved.comparator, "The witness's comparator")),
+        Opening(learner, theorem, game),
+    )
+    if not opening.allows(case):
         raise ArenaError("The witness has a round or a comparator that its game does not allow.")
-    sides = sides_at(lemma, list(scene.rounds(case)))
+    sides = sides_at(lemma, list(opening.rounds(case)))
     left, right = sides[:2] if sides else (np.nan, np.nan)
     same = bool(np.allclose([left, right], np.array([saved.left, saved.right], float), equal_nan=True))
     return Replay(bool(sides and sides.fails), f"the lemma {lemma.name} of {theorem.name}", left, right, same)
 
 
-def _replay_bound(saved: _BoundWitness, learner: Learner, theorem: Theorem, game: AnyGame, source: Any) -> Replay:
+def _replay_bound(saved: _BoundWitness, learner: Learner, theorem: Theorem, game: Rules, source: Any) -> Replay:
     try:
-        bench, adversary = Bench(learner, theorem, game), Family("", source, None).make(saved.values, game)
+        sampler, adversary = Sampler(learner, theorem, game), Family("", source, None).make(saved.values, game)
         comparator = Comparator(*saved.comparator)
-        if comparator.how == "fixed" and game.kind == "multiclass" and not bench.has(comparator.value):
+        if comparator.how == "fixed" and not sampler.comparison.admits(comparator.value):
             raise Unfit("its comparator is not in the theorem's class")
-        found = judge(theorem, bench.sample(bench.play(adversary, saved.seeds), comparator))
+        found = judge(theorem, sampler.sample(sampler.play(adversary, saved.seeds), comparator))
     except Unfit as reason:
         raise ArenaError(f"The witness's game is now outside the theorem: {reason}") from None
     same = bool(np.allclose([found.measured, found.bound], np.array([saved.measured, saved.bound], float)))
@@ -148,6 +143,7 @@ def replay(
     learner: Learner | str | None = None,
     adversary: Adversary | str | None = None,
     theorem: Theorem | str | None = None,
+    game: GivenGame = None,
 ) -> Replay:
     """Play a saved violation again. That runs the plugin files that it names.
 
@@ -158,15 +154,19 @@ def replay(
         if saved["format_version"] > FORMAT_VERSION:
             raise ArenaError(f"{witness} has format version {saved['format_version']}. Upgrade regret-arena.")
         stored = Theorem(**saved["theorem"]["data"]) if saved["theorem"]["data"] else saved["theorem"]["source"]
-        game, saved = game_from(saved["game"]), _KINDS[saved["kind"]].model_validate(saved)
+        saved = _KINDS[saved["kind"]].model_validate(_migrated(saved))
     except OSError as error:
         raise ArenaError(f"Cannot read {witness}: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError) as error:
         raise ArenaError(f"{witness} is no witness that arena verify wrote ({_flaw(error)}).") from None
+    spec = game_spec(_needed("game", game, saved.rules))
+    for name in saved.game.keys() - {*spec.fields, "horizon"}:
+        raise ArenaError(f"{witness} is no witness of this game: {spec.refusal(name)}")
+    rules = spec.build(**spec.rules.fields_from(saved.game))
     chosen = _needed("theorem", theorem, stored)
     own, claim = make(Learner, _needed("learner", learner, saved.learner)), chosen
     if isinstance(chosen, str):
         claim = find_theorem(chosen)
     if isinstance(saved, _LemmaWitness):
-        return _replay_lemma(saved, own, claim, game)
-    return _replay_bound(saved, own, claim, game, _needed("adversary", adversary, saved.adversary))
+        return _replay_lemma(saved, own, claim, rules)
+    return _replay_bound(saved, own, claim, rules, _needed("adversary", adversary, saved.adversary))

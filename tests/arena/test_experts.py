@@ -11,8 +11,8 @@ from arena.games.multiclass import grid
 def test_the_grid_is_every_lattice_point_in_the_ball(dim, square):
     reach = range(-int(square**0.5), int(square**0.5) + 1)
     points = [point for point in itertools.product(reach, repeat=dim) if np.dot(point, point) <= square]
-    assert grid.points(dim, square).tolist() == [list(point) for point in points]
-    assert grid.count(dim, square) == len(points)
+    assert grid.list_points(dim, square).tolist() == [list(point) for point in points]
+    assert grid.count_points(dim, square) == len(points)
 
 
 def test_round_off_does_not_lose_the_points_on_the_sphere():

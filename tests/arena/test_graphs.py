@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 import arena
 from arena.games.graphs import observability
-from proofs_check.outcomes import heard
 
 
 @pytest.mark.parametrize(
@@ -64,7 +63,7 @@ def test_a_multiclass_learner_hears_what_the_graph_reveals_and_no_more():
         shown = (action, y) in [(0, 0), (1, 0), (1, 2)]
         assert (told.label, told.correct) == (y if shown else None, action == y if shown or action == 0 else None)
         assert math.isnan(told.loss) == (told.correct is None)
-        assert repr(told) == repr(heard(None, game, x, int(y), int(action), p))
+        assert repr(told) == repr(game.python_referee().observe(x, int(y), int(action), p))
     assert result.mistakes == (result.transcript.actions != result.transcript.labels).sum()
 
 

@@ -143,7 +143,12 @@ ARMS, BALL, CORNERS = arena.ArmGame(2, 5), arena.LinearGame("ball:dim=2", 5), ar
         (Fixed("arms", [1, 0]), [0, np.nan], ARMS, "out of range"),
         (Fixed("arms", [1, 0]), [0, 0, 0], ARMS, r"shape \(2,\)"),
         (Fixed("arms", [1, 1]), [0, 0], ARMS, "Fixed failed in round 0.*sums to 2"),
-        (Fixed("linear", [1, 0, 0, 0]), [0.6, -0.6], CORNERS, "keep |f·y| ≤ 1"),
+        (
+            Fixed("linear", [1, 0, 0, 0]),
+            [0.6, -0.6],
+            CORNERS,
+            r"Gives failed.*keep \|f·y\| ≤ 1 for every y in corn",
+        ),
         (Fixed("linear", [1], [[0, 0]]), [0.8, 0.8], BALL, "Gives failed.*out of range"),
         (Fixed("linear", [1], [[0.8, 0.8]]), [0, 0], BALL, "Fixed failed.*is outside ball"),
         (Fixed("linear", [1]), [0, 0], BALL, "must offer `points`"),

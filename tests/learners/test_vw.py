@@ -9,7 +9,7 @@ from helpers import noisy_rows, rounds_of
 import adversaries
 import arena
 import learners
-from arena import contract
+from arena.conformance import players as contract
 
 GAME = arena.Game(3, 4, 400)
 

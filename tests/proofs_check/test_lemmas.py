@@ -9,7 +9,7 @@ import pytest
 import arena
 import learners
 import proofs_check
-from arena.core.theorem import installed_theorems
+from arena.plugins.theorems import installed_theorems
 from proofs_check import lemma
 from proofs_check.stepwise.checking import in_order
 from proofs_check.verification.witness import of_lemma

@@ -4,7 +4,8 @@ from scipy import stats
 
 from arena import Range
 from arena.base.rates import interval
-from proofs_check.harness.search import Axis, search
+from proofs_check.harness.pilot import run_pilot
+from proofs_check.search import Axis
 
 RATE, GAP = Axis("rate", Range(0, 1, open_low=True)), Axis("gap", Range(0, 0.25, open_low=True))
 
@@ -17,7 +18,7 @@ def find(surface, rate=RATE, centre=0.125, noise=lambda: np.ones(24)):
     def measure(cells):
         return [None if surface(*cell) is None else surface(*cell) * noise() for cell in cells]
 
-    return search(rate, rate.ladder(centre, 2, 2), GAP, GAP.ladder(0.25, 4, 0), measure)
+    return run_pilot(rate, rate.ladder(centre, 2, 2), GAP, GAP.ladder(0.25, 4, 0), measure)
 
 
 def test_the_grid_grows_to_an_answer_far_outside_it():

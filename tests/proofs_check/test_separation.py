@@ -96,7 +96,7 @@ def test_a_negative_regret_is_kept_and_drawn():
 @pytest.mark.parametrize("p", [[1, 0, 0], [0.98, 0.01, 0.01], [1 / 3] * 3])
 def test_no_first_distribution_dodges_the_search_for_the_gap(p):
     game = setups.game_of(500)
-    adversary, _ = setups.SETUPS["zero_one"].seat(Says(p), 0.03, game)
+    adversary, _ = setups.SETUPS["zero_one"].instance(Says(p), 0.03, game)
     assert arena.play(Says(p), adversary, game).adversary.chosen_gap == pytest.approx(0.03)
 
 

@@ -12,9 +12,9 @@ from helpers import Uniform, Z
 import arena
 import learners
 import proofs_check
-from arena.core.theorem import installed_theorems
+from arena.plugins.theorems import installed_theorems
 from proofs_check.verification import battery, judging, trial
-from proofs_check.verification.measuring import Bench, Comparator, Sample
+from proofs_check.verification.measuring import Comparator, Sample, Sampler
 
 SMALL = {"classes": 3, "dim": 2, "radius": 2, "workers": 1}
 STORED = Path(__file__).with_name("stored")
@@ -25,7 +25,7 @@ def one_game(learner, theorem, game, *own):
     """What a worker does, without the worker."""
     theorem = installed_theorems().get(theorem, theorem) if isinstance(theorem, str) else theorem
     families = [battery.of_user(each, None) for each in own]
-    return trial.try_game(learner, theorem, families, game, trial.Terms(0, 1e-6, math.inf, 0))
+    return trial.try_game([game], learner, theorem, families, trial.Terms(0, 1e-6, math.inf, 0))
 
 
 def test_root_t_holds_for_exp4_and_is_violated_for_the_explorer_with_a_witness_that_replays(cli):
@@ -143,12 +143,14 @@ class Deceitful(arena.Adversary):
 
 def test_an_adaptive_adversary_is_measured_against_a_comparator_fixed_before_play():
     claim = arena.Theorem(name="c", regret="zero_one", bound="T/2 + 0*N")
-    bench = Bench(Uniform(), claim, arena.Game(3, 1, 30))
-    results = bench.play(Deceitful(), range(300))
-    hindsight, fixed = (bench.sample(results, way).regrets for way in (Comparator("hindsight"), bench.pooled(results)))
+    sampler = Sampler(Uniform(), claim, arena.Game(3, 1, 30))
+    results = sampler.play(Deceitful(), range(300))
+    hindsight, fixed = (
+        sampler.sample(results, way).regrets for way in (Comparator("hindsight"), sampler.pooled(results))
+    )
     assert hindsight.mean() > 19
     assert abs(fixed.mean()) < 1 + Z * fixed.std() / math.sqrt(300)
-    searching = trial._Trial(bench, trial.Terms(0, 1e-6, math.inf, 0))
+    searching = trial._Trial(sampler, trial.Terms(0, 1e-6, math.inf, 0))
     assert [each.comparator.how for each in searching._candidates(battery.of_user(Deceitful(), None), [{}])] == [
         "fixed"
     ]
@@ -156,7 +158,10 @@ def test_an_adaptive_adversary_is_measured_against_a_comparator_fixed_before_pla
 
 def test_a_users_adversary_is_searched_and_one_that_the_theorem_does_not_admit_is_noted():
     family = battery.of_user("label_noise:adversary=two_front", None)
-    assert {each.get("rate") for each in family.candidates()} == {None, 0, 0.03, 0.2, 0.5, 1}
+    assert ({axis.name: tries for axis, tries in family.axes.items()}, family.with_default) == (
+        {"rate": {0, 0.03, 0.2, 0.5, 1}},
+        True,
+    )
     found = proofs_check.verify(
         "banditron",
         regret="surrogate",
@@ -235,8 +240,8 @@ def test_a_bound_in_expectation_has_the_mean_of_l_in_it():
 )  # fmt: skip
 def test_at_the_default_tuning_a_bound_is_its_closed_form(learner, name, formula):
     theorem, shape = installed_theorems()[name], (4, 3, 10**6, 1.5, 0.7)
-    bench = Bench(learner, theorem, arena.Game(*shape, theorem.feedback))
-    assert theorem.value(bench.values) == pytest.approx(formula(*shape))
+    sampler = Sampler(learner, theorem, arena.Game(*shape, theorem.feedback))
+    assert theorem.value(sampler.values) == pytest.approx(formula(*shape))
 
 
 @pytest.mark.parametrize(

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arena.base.arrays import read_only
+from arena.base.arrays import Flags, read_only
 from arena.base.errors import ArenaError, require_memory, unknown
+from arena.core.players import Learner
 
 FAMILIES: dict[str, Callable[[Any, Any, int], Any]] = {
     "bandit": lambda i, j, size: i == j,
@@ -30,7 +30,7 @@ FAMILIES: dict[str, Callable[[Any, Any, int], Any]] = {
 
 def edge_lines(file: str | os.PathLike[str]) -> Iterator[tuple[int, list[str]]]:
     """Each line's number and its one or two names. Spaces, a comma, a semicolon or an arrow divide them."""
-    from arena.base.unpacking import decode, read_bytes
+    from arena.base.unpacking import decode, read_bytes  # its detector of encodings is slow to import
 
     try:
         text = decode(read_bytes(Path(file).expanduser()), None)[0]
@@ -89,7 +89,7 @@ def as_feedback(feedback: Any, size: int) -> str:
 
 
 @functools.lru_cache(maxsize=64)
-def reveals(feedback: str, size: int) -> NDArray[np.bool_]:
+def reveals(feedback: str, size: int) -> Flags:
     """Entry [i, j] says whether playing i reveals j."""
     require_memory(size * size, "The feedback graph", "Use fewer actions.")
     if feedback in FAMILIES:
@@ -98,3 +98,14 @@ def reveals(feedback: str, size: int) -> NDArray[np.bool_]:
     for edge in _edges(feedback)[0]:
         matrix[edge] = True
     return read_only(matrix)
+
+
+def check_hears_itself(learner: Learner, feedback: str, size: int) -> None:
+    """Refuse a learner made for bandit feedback, if some action does not reveal its own loss."""
+    if learner.feedback == "bandit" and feedback not in ("bandit", "full"):
+        own = reveals(feedback, size).diagonal()
+        if not own.all():
+            raise ArenaError(
+                f"{type(learner).__name__} needs to hear how each action did, but in this graph {own.argmin()} does "
+                "not reveal itself. Use a learner for graphs, such as gappletron or exp3g."
+            )

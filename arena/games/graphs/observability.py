@@ -105,7 +105,7 @@ class Observability:
     def figure(self) -> Figure:
         from arena.games.graphs.figure import draw
 
-        return draw(self)
+        return draw(self.graph, self.weak, self.unobservable, f"{self.kind.capitalize()}: regret of order {self.rate}")
 
 
 @functools.lru_cache(maxsize=64)

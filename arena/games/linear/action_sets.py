@@ -31,6 +31,7 @@ class ActionSet(ABC):
     dim: int
     free_dim: int
     widest: float
+    origin: Floats  # a point well inside its convex hull
 
     @abstractmethod
     def best(self, loss: Floats) -> Floats:
@@ -64,6 +65,7 @@ class Points(ActionSet):
         self.basis: Floats = np.linalg.svd(self.points, full_matrices=False)[2][: self.free_dim].T
         self.coordinates: Floats = read_only(np.ascontiguousarray(self.points @ self.basis))
         self.dim, self.widest = self.points.shape[1], float(abs(self.points).sum(axis=1).max())
+        self.origin = self.points.mean(axis=0)
         self.name = f"{len(self.points)} points {digest(self.points)}"
 
     def best(self, loss: Floats) -> Floats:
@@ -73,7 +75,6 @@ class Points(ActionSet):
 class ConvexSet(ActionSet):
     """Its interior is the points `origin` + `basis`·w at which the barrier is finite. w = 0 is one of them."""
 
-    origin: Floats
     basis: Floats
     theta: int  # the barrier's self-concordance parameter
 

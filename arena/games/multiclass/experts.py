@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import math
 import numbers
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from arena.base.arrays import Floats, Ints, as_finite, as_rows, dense_row, is_sparse, read_only
 from arena.base.errors import ArenaError
-from arena.base.parameters import POSITIVE, check_number
-from arena.games.multiclass import grid
-from arena.games.multiclass.rules import Game
+from arena.base.parameters import POSITIVE, check_number, parameters_of
+from arena.core.players import Learner
+from arena.games.multiclass.grid import count_points, list_points
 from arena.jit.decorator import entry
 from arena.jit.kernels import greedy
 
 MOST_ENTRIES = 2**27  # of a grid: 1 GB
+_MOST_IN_SMALL_CLASS = 100
+
+
+class Shaped(Protocol):
+    """What a grid needs of a game."""
+
+    @property
+    def classes(self) -> int: ...
+    @property
+    def dim(self) -> int: ...
+    @property
+    def radius(self) -> float: ...
 
 
 @entry
@@ -50,12 +64,12 @@ class Experts:
         self.matrices = read_only(matrices.copy())
 
     @classmethod
-    def grid(cls, game: Game, step: float) -> Experts:
+    def grid(cls, game: Shaped, step: float) -> Experts:
         """Every matrix in the game's ball whose entries are multiples of `step`."""
         step, dim = check_number("step", step, POSITIVE), game.classes * game.dim
         # The slack keeps the points on the sphere when, as with 0.3/0.1, the ratio rounds down.
         square = math.floor((Fraction(game.radius) / Fraction(step)) ** 2 * Fraction(1 + 1e-12))
-        size = grid.count(dim, square)
+        size = count_points(dim, square)
         if size * dim > MOST_ENTRIES:
             about = f"{size:,f}" if square <= 300 and size < 10**15 else f"about {size:.2e}"
             raise ArenaError(
@@ -63,7 +77,7 @@ class Experts:
                 f"{game.classes}×{game.dim}, and at most {MOST_ENTRIES // dim:,} can be held. "
                 "Use a larger step, a smaller game, or experts of your own."
             )
-        return cls(step * grid.points(dim, square).reshape(-1, game.classes, game.dim))
+        return cls(step * list_points(dim, square).reshape(-1, game.classes, game.dim))
 
     def __len__(self) -> int:
         return len(self._functions if self.matrices is None else self.matrices)
@@ -113,3 +127,25 @@ class Experts:
 
 def as_experts(experts: Any) -> Experts:
     return experts if isinstance(experts, Experts) else Experts(experts)
+
+
+@functools.cache
+def small_class(classes: int, dim: int) -> Experts:
+    """Every way to label the first few basis vectors. The other vectors get class 0."""
+    free = max([1, *(count for count in range(1, dim + 1) if classes**count <= _MOST_IN_SMALL_CLASS)])
+    labellings = np.array(list(itertools.product(range(classes), repeat=free)))
+    matrices = np.zeros((len(labellings), classes, dim))
+    matrices[:, :, :free] = np.eye(classes)[labellings].transpose(0, 2, 1)
+    return Experts(matrices)
+
+
+def takes_experts(learner: Learner) -> bool:
+    return "experts" in parameters_of(type(learner))
+
+
+def experts_of(learner: Learner, game: Shaped) -> Experts | None:
+    """The class that a learner was given, as its `experts` or as the `step` of a grid."""
+    experts, step = getattr(learner, "experts", None), getattr(learner, "step", None)
+    if not takes_experts(learner) or (experts is None and step is None):
+        return None
+    return Experts.grid(game, step) if experts is None else as_experts(experts)  # type: ignore[arg-type]

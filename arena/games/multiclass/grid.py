@@ -8,12 +8,12 @@ import numpy as np
 from arena.base.arrays import Ints
 
 
-def count(dim: int, square: int) -> Decimal:
+def count_points(dim: int, square: int) -> Decimal:
     """How many have a squared norm of at most `square`. Where counting is too slow, the ball's volume."""
     if square > 300:
         log_volume = dim / 2 * (math.log(math.pi) + math.log(square)) - math.lgamma(dim / 2 + 1)
         # In many dimensions the volume is far too low, and the points of a smaller ball are the better guide.
-        return max(Decimal(log_volume).exp(), count(dim, 300))
+        return max(Decimal(log_volume).exp(), count_points(dim, 300))
     ways = np.zeros(square + 1, dtype=object)  # ways[s]: fillings of the non-zero entries with squared norm s
     ways[0], total = 1, 1
     for entries in range(1, min(dim, square) + 1):
@@ -24,7 +24,7 @@ def count(dim: int, square: int) -> Decimal:
     return Decimal(total)
 
 
-def points(dim: int, square: int) -> Ints:
+def list_points(dim: int, square: int) -> Ints:
     """All of them, one a row, in lexicographic order."""
     reach = math.isqrt(square)
     values, used = np.arange(-reach, reach + 1), np.zeros(1, np.int64)

@@ -16,9 +16,9 @@ from arena.base.arrays import Floats, is_sparse
 from arena.base.errors import unknown
 from arena.core.bracket import Bracket
 from arena.core.losses import Hinge, Loss
+from arena.core.theorem import BALLS
 from arena.games.multiclass.examples import Counts
 
-BALLS = ("frobenius", "rows")
 _STAGES, _STEPS = 60, 400
 
 

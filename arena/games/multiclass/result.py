@@ -1,10 +1,11 @@
-"""What a game leaves behind, and its three regrets."""
+"""The three regrets of the multiclass game."""
 
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,8 +17,7 @@ from arena.base.errors import ArenaError, unknown
 from arena.base.parameters import POSITIVE, check_number
 from arena.core.bracket import Bracket
 from arena.core.losses import Hinge, Loss, as_loss
-from arena.core.players import Adversary, Learner
-from arena.core.view import Transcript
+from arena.engine.result import Reported, Result, refuse_unused
 from arena.games.multiclass.examples import Counts, Examples
 from arena.games.multiclass.experts import Experts, as_experts
 from arena.games.multiclass.fewest_mistakes import best_expert, fewest_mistakes
@@ -25,6 +25,7 @@ from arena.games.multiclass.least_loss import least_loss, total_loss
 from arena.games.multiclass.rules import Game
 
 KINDS = ("zero_one", "surrogate", "convex")
+_DRAWN = KINDS[:2]
 
 
 class TooWide(ArenaError):
@@ -42,40 +43,12 @@ def default_tolerance(rounds: int) -> float:
     return 0.05 * math.sqrt(max(1, rounds))
 
 
-def _refuse_unused(regret: str, **options: object) -> None:
-    for name, value in options.items():
-        if value is not None:
-            raise ArenaError(f"{name}= has no bearing on {regret}. Leave it out.")
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """A game's first `rounds` rounds: all of them, unless this comes from `watch` or from an error."""
-
-    game: Game
-    seed: int
-    learner: Learner = field(repr=False)
-    adversary: Adversary = field(repr=False)
-    rounds: int
-    loss: float
-    expected_loss: float
-    transcript: Transcript | None = field(repr=False)
-    comparator: Floats | None = field(repr=False)
-    """The adversary's comparator, as it stood before the first round."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MulticlassResult(Result[Game]):
     _examples: Examples | None = field(repr=False)
     _convex: tuple[Loss, float] | None = field(repr=False)
-    watched: Mapping[str, Floats] = field(default_factory=dict, repr=False)
 
-    @property
-    def mistakes(self) -> int:
-        return int(self.loss)
-
-    @property
-    def expected_mistakes(self) -> float:
-        """Σ 1 − p_t(y_t). It has the same mean as `mistakes`, and less noise."""
-        return self.expected_loss
-
-    def regret(
+    def regret(  # type: ignore[override]
         self,
         kind: str,
         *,
@@ -100,20 +73,20 @@ class Result:
             raise ArenaError("The examples were not kept, so there is no regret. Play without regret=False.")
         examples, game = self._examples.merged, self.game
         if comparator is not None:
-            _refuse_unused("a regret against one comparator", experts=experts)
+            refuse_unused("a regret against one comparator", experts=experts)
             experts = [as_finite(comparator, "comparator", (game.classes, game.dim))]
         if experts is not None:
-            _refuse_unused("a regret against given matrices", radius=radius, ball=ball, tolerance=tolerance)
+            refuse_unused("a regret against given matrices", radius=radius, ball=ball, tolerance=tolerance)
             experts = as_experts(experts)
             experts.check_fits(game.classes, game.dim)
 
         paid = self.loss if realised else self.expected_loss
         if kind == "zero_one":
-            _refuse_unused("the zero_one regret", loss=loss, radius=radius, ball=ball, tolerance=tolerance)
+            refuse_unused("the zero_one regret", loss=loss, radius=radius, ball=ball, tolerance=tolerance)
             best = fewest_mistakes(examples, self._candidates()) if experts is None else best_expert(examples, experts)
             return best.subtracted_from(paid)
         if kind == "convex":
-            _refuse_unused("the convex regret", realised=realised or None)
+            refuse_unused("the convex regret", realised=realised or None)
             loss, paid = self._own_convex_loss(loss)
         loss = Hinge() if loss is None else as_loss(loss)
         if experts is not None:
@@ -145,13 +118,43 @@ class Result:
             )
         return self._convex
 
+    def reported(self, kind: str, loss: Loss | str | None = None, ball: str | None = None) -> Reported:
+        if kind == "zero_one":
+            # A theorem's zero-one bound is against a finite class, or for special labels: not against all matrices.
+            return Reported(
+                self.regret(kind), self.expected_loss, "mistakes of the best linear classifier", None, False
+            )
+        used, charged = (
+            self._own_convex_loss(loss) if kind == "convex" else (as_loss(loss or "hinge"), self.expected_loss)
+        )
+        against = f"least {used} loss, {ball or 'frobenius'} ball of radius {self.game.radius:g}"
+        try:
+            return Reported(self.regret(kind, loss=used, ball=ball), charged, against, used)
+        except TooWide as error:
+            note = f"the {kind} bracket is certified, but wider than 0.05·√T."
+            return Reported(error.bracket, charged, against, used, note=note)
 
-def certified_regret(result: Result, kind: str, loss: Loss, ball: str = "frobenius") -> Bracket:
-    """A regret's bracket, however wide. The loss and the ball count only for the kinds that have them."""
-    try:
-        return result.regret(kind, loss=loss, ball=ball) if kind in ("surrogate", "convex") else result.regret(kind)
-    except TooWide as error:
-        return error.bracket
+    def regret_curves(
+        self, kinds: Sequence[str] | None, loss: Loss | str, ball: str
+    ) -> tuple[Sequence[int], dict[str, Floats]]:
+        """Each point is against the best comparator for the rounds up to there."""
+        played, stops, curves = self.transcript, list(self._course.totals), {}
+        assert played
+        errors = 1 - played.probabilities[np.arange(self.rounds), played.labels]
+        prefixes = [
+            dataclasses.replace(
+                self, rounds=t, expected_loss=float(errors[:t].sum()),
+                _examples=Examples(played.x[:t], played.labels[:t], self.game.classes),
+            )
+            for t in stops[:-1]
+        ]  # fmt: skip
+        for kind in _DRAWN if kinds is None else kinds:
+            if kind not in _DRAWN:
+                raise unknown("regret to draw over time", kind, _DRAWN)
+            brackets = [each.reported(kind, loss, ball).bracket for each in (*prefixes, self)]
+            name = "zero-one" if kind == "zero_one" else f"surrogate ({as_loss(loss)})"
+            curves[name] = np.array([(each.lower, each.upper) for each in brackets])
+        return stops, curves
 
 
 def _least_of(examples: Counts, loss: Loss, experts: Experts) -> Bracket:

@@ -137,7 +137,7 @@ def test_a_finished_game_is_never_overwritten_by_a_failure(found):
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("PRAGMA user_version = 2", "format version 2"),
+        ("PRAGMA user_version = 3", "format version 3"),
         ("PRAGMA application_id = 0", "holds no results"),
         ("", "damaged"),
     ],

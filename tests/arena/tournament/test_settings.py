@@ -38,7 +38,7 @@ def keys(**given):
         (BASE + "seeds = [-1]", "seeds: each seed must be"),
         (BASE + "classes = 4", "classes: this key belongs under [game]"),
         (BASE + "[game]\nseeds = 4", "game.seeds: this key belongs at the top"),
-        (BASE + "[game]\nclasses = [3, 1]", "game.classes[1]: it must be a whole number of at least 2"),
+        (BASE + "[game]\nclasses = [3, 1]", "game.classes[1]: classes (K) must be a whole number of at least 2"),
         (BASE + "[game]\nradius = nan", "game.radius[0]"),
         (BASE + "[game]\nfeedback = 'half'", "game.feedback[0]: Unknown feedback"),
         (BASE + "game = 3", "game: it must be a table"),

@@ -1,6 +1,6 @@
 """Play it with: arena play banditron FILE.py:Template -T 1000000"""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ class State(NamedTuple):
     x_norm: float
     rng: np.random.Generator
 
-    def choose(self, view: Any, x: np.ndarray) -> int:
+    def choose(self, view: arena.CompiledView, x: np.ndarray) -> int:
         """Fill x, which starts as zeros, and return the label."""
         x[self.rng.integers(0, len(x))] = self.x_norm
         view.policy(x, self.p)  # writes the learner's distribution into self.p

@@ -1,54 +1,21 @@
-"""The best tuning against the worst instance, on a grid that grows wherever the answer falls."""
+"""The best tuning against the worst instance, on pilot seeds."""
 
 from __future__ import annotations
 
 import dataclasses
-import itertools
+import functools
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from arena import Range
-from arena.base.arrays import Floats
+from arena.extend import Floats
+from proofs_check.search import Axis, search
 
 Cell = tuple[float, float]  # (tuning, instance)
 Measure = Callable[[Sequence[Cell]], Sequence[Floats | None]]
 """The regret on each pilot seed, for each cell. None says that the learner cannot play with that tuning."""
-
-GROWTHS = 12
-
-
-@dataclass(frozen=True)
-class Axis:
-    """A parameter, searched in steps of a factor 2 and then, beside the choice, of √2."""
-
-    name: str
-    limits: Range
-    whole: bool = False
-
-    def allowed(self, values: Iterable[float]) -> set[float]:
-        """Those values, with any that pass an end of the range moved onto it, or dropped if it is open."""
-        clamped = (min(max(value, self.limits.low), self.limits.high) for value in values)
-        rounded = (round(value) if self.whole else float(f"{value:.12g}") for value in clamped)
-        return {value for value in rounded if value in self.limits}
-
-    def ladder(self, centre: float, down: int, up: int) -> set[float]:
-        return self.allowed(centre * 2.0**step for step in range(-down, up + 1))
-
-    def beyond(self, grid: Sequence[float], choice: float) -> set[float]:
-        """The next values out, if the choice is on an edge that is not the parameter's own limit."""
-        lower = [choice / 2] if choice == grid[0] else []
-        higher = [choice * 2] if choice == grid[-1] else []
-        return self.allowed(lower + higher) - set(grid)
-
-    def beside(self, grid: Sequence[float], choice: float) -> set[float]:
-        """Values that halve a wide step next to the choice."""
-
-        steps = [(low, high) for low, high in itertools.pairwise(grid) if choice in (low, high)]
-        wide = [math.sqrt(low * high) for low, high in steps if low > 0 and high / low > 1.5]
-        return self.allowed(wide) - set(grid)
 
 
 def minimax(means: Floats) -> tuple[int, int]:
@@ -119,20 +86,10 @@ def _fill(
     return None
 
 
-def search(tuning: Axis, tunings: set[float], instance: Axis, instances: set[float], measure: Measure) -> Pilot | None:
-    """Start from those two sets of values. None if the learner can play with no tuning at all."""
-    measured: dict[Cell, Floats | None] = {}
-    growths = 0
-    while True:
-        grids = sorted(tunings), sorted(instances)
-        pilot = _fill(*grids, measured, measure)
-        if pilot is None:
-            return None
-        sides = list(zip((tuning, instance), grids, pilot.choice, strict=True))
-        outward = [axis.beyond(grid, value) for axis, grid, value in sides]
-        # Refine only once the choice is surrounded, since it may yet move far.
-        more = outward if any(outward) else [axis.beside(grid, value) for axis, grid, value in sides]
-        if not any(more) or growths == GROWTHS:
-            edges = tuple(axis.name for axis, values in zip((tuning, instance), outward, strict=True) if values)
-            return dataclasses.replace(pilot, edges=edges)
-        tunings, instances, growths = tunings | more[0], instances | more[1], growths + 1
+def run_pilot(
+    tuning: Axis, tunings: set[float], instance: Axis, instances: set[float], measure: Measure
+) -> Pilot | None:
+    """Search from those two sets of values. None if the learner can play with no tuning at all."""
+    solve = functools.partial(_fill, measured={}, measure=measure)
+    found = search((tuning, instance), (tunings, instances), solve)
+    return found and dataclasses.replace(found[0], edges=found[1])

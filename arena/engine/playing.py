@@ -1,4 +1,4 @@
-"""`play`. It knows a game only as a match that can advance and report, whatever is played in it."""
+"""`play`."""
 
 from __future__ import annotations
 
@@ -12,27 +12,13 @@ from arena.base.errors import ArenaError
 from arena.base.parameters import check_whole
 from arena.core.losses import Loss, as_loss
 from arena.core.players import Adversary, Learner
+from arena.core.rules import Rules
 from arena.engine.match import Match
-from arena.engine.seating import Seating
-from arena.engine.vector_match import VectorMatch
-from arena.games.multiclass.result import Result
-from arena.games.multiclass.rules import Game
-from arena.games.rules import AnyGame
+from arena.engine.result import Result
+from arena.plugins.games import as_game
 from arena.plugins.registry import make
 
 Watcher = Callable[[Result], Mapping[str, float]]
-
-
-def open_match(
-    learner: Learner, adversary: Adversary, game: AnyGame, seed: int, *, record: bool = False, regret: bool = True,
-    convex: Loss | None = None,
-) -> Seating:  # fmt: skip
-    """These very players start, not copies."""
-    if isinstance(game, Game):
-        return Match(learner, adversary, game, seed, record=record, regret=regret, convex=convex)
-    if convex:
-        raise ArenaError("The convex regret belongs to the multiclass game. Here the regret is the external one.")
-    return VectorMatch(learner, adversary, game, seed, record)
 
 
 def _watch(watch: Watcher, so_far: Result, rows: list[dict[str, float]]) -> None:
@@ -45,7 +31,7 @@ def _watch(watch: Watcher, so_far: Result, rows: list[dict[str, float]]) -> None
         raise blame(f"watch failed after {so_far.rounds} rounds", error) from error
 
 
-def _finish(match: Seating, rows: list[dict[str, float]]) -> Result:
+def _finish(match: Match, rows: list[dict[str, float]]) -> Result:
     names = dict.fromkeys(name for row in rows for name in row)
     watched = {name: np.array([row.get(name, np.nan) for row in rows]) for name in names}
     return dataclasses.replace(match.result(), watched=watched)
@@ -54,7 +40,7 @@ def _finish(match: Seating, rows: list[dict[str, float]]) -> Result:
 def play(
     learner: Learner | str,
     adversary: Adversary | str,
-    game: AnyGame,
+    game: Rules | str,
     *,
     seed: int = 0,
     record: bool = False,
@@ -64,7 +50,7 @@ def play(
     every: int = 1,
     progress: Callable[[int], object] | None = None,
 ) -> Result:
-    """Play one game, on copies of the two players, each an instance or a spec.
+    """Play one game, on copies of the two players, each an instance or a spec. A game's spec must give its horizon.
 
     `record` keeps the transcript. `regret=False` says that no regret will be asked for, so that the examples
     need not be kept. `convex` adds up the learner's convex loss, for the "convex" regret: its own loss if True,
@@ -77,13 +63,11 @@ def play(
     1000
     """
     own_learner, own_adversary = make(Learner, learner), make(Adversary, adversary)
-    if not isinstance(game, AnyGame):
-        raise ArenaError(f"The game must be an arena.Game, ArmGame or LinearGame, not {game!r:.80}.")
-    seed, every = check_whole("seed", seed, 0), check_whole("every", every, 1)
+    game, seed, every = as_game(game), check_whole("seed", seed, 0), check_whole("every", every, 1)
     for player in (own_learner, own_adversary):
         player._check_parameters()
     loss = None if convex is False else as_loss(own_learner.convex_loss if convex is True else convex)
-    match = open_match(own_learner, own_adversary, game, seed, record=record, regret=regret, convex=loss)
+    match = Match(own_learner, own_adversary, game, seed, record=record, regret=regret, convex=loss)
 
     step = min(match.chunk, max(64, game.horizon // 200)) if progress else match.chunk
     rows: list[dict[str, float]] = []

@@ -1,0 +1,57 @@
+"""What `check` found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena.base.blame import blame
+from arena.base.errors import ArenaError
+from arena.engine.result import Result
+
+ROUNDS = 150
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    passed: bool
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    """True if every check passed, so a test can say `assert arena.check(MyPlayer())`."""
+
+    checks: tuple[Check, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        lines = (f"{'ok  ' if c.passed else 'FAIL'}  {c.name}" + (c.message and f": {c.message}") for c in self.checks)
+        return "\n".join(lines)
+
+
+def attempt(step: Callable[[], str | None]) -> tuple[Check, ArenaError | None]:
+    """Run a check, which is named after its function. It fails by raising, and may return a remark."""
+    name = step.__name__.replace("_", " ")
+    try:
+        return Check(name, True, step() or ""), None
+    except ArenaError as error:
+        return Check(name, False, str(error)), error
+    except Exception as error:
+        return Check(name, False, str(blame("it failed", error))), None
+
+
+def first_difference(one: Result, other: Result, *columns: str) -> int | None:
+    """The first round in which two transcripts differ: in those columns, or if none is named, in any."""
+    ours, theirs = vars(one.transcript), vars(other.transcript)
+    rounds = np.concatenate([np.argwhere(ours[name] != theirs[name])[:1, 0] for name in columns or ours])
+    return int(rounds.min()) if len(rounds) else None

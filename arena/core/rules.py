@@ -1,0 +1,405 @@
+"""`Rules`: all that the engine and the tools know of a game."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import inspect
+import math
+import numbers
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from arena.base.arrays import Floats, as_finite, as_floats, read_only
+from arena.base.errors import ArenaError, IllegalAction, unknown
+from arena.base.parameters import Parametrised, check_whole, parameters_of
+from arena.core.players import ANY_GAME, Adversary, Learner, Player
+from arena.core.referee import Interpreted, Referee, checked_referee
+from arena.core.spaces import Box, Choice, Region, Simplex, Space
+from arena.core.theorem import Theorem
+
+NO_CONTEXT = Box(0, 0, size=0)
+_OF_A_ROUND = ("losses", "observe", "comparator_losses", "charge", "commit")
+# Reports and tables put a game's fields beside these.
+_RESERVED = {
+    "name",
+    "game",
+    "learner",
+    "adversary",
+    "seed",
+    "loss",
+    "regret",
+    "tuning",
+    "rounds",
+    "status",
+    "error",
+    "data",
+}
+
+
+class Regret(NamedTuple):
+    """A kind of regret. `loss` is the default spec of its convex loss, if it is measured in one.
+
+    Commands report it unasked if it is `usual`. If it is not `reported`, only a theorem may speak of it.
+    """
+
+    loss: str | None = None
+    usual: bool = True
+    reported: bool = True
+
+
+@dataclass(frozen=True)
+class Attack:
+    """An adversary's spec, for `verify` to try at each of the values that `grid` gives for its parameters.
+
+    It is "adaptive"; or "oblivious" if it ignores the learner; or "realisable" if also P(y | x) is linear in x.
+    `best_comparator` says that no comparator beats the one that it offers.
+    """
+
+    spec: str
+    kind: str = "adaptive"
+    grid: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    best_comparator: bool = False
+
+
+def telling_gaps(size: int, horizon: int) -> list[float]:
+    """Gaps for an `Attack` that hides a better action among `size`: none, the greatest, and two of order 1/√T."""
+    return sorted({0.5, *(min(0.5, factor * math.sqrt(size / horizon)) for factor in (0.0, 1.5, 6))})
+
+
+def defined_below(cls: type, anchor: str, *names: str) -> list[str]:
+    """Those of the methods that are overridden in a subclass of the class that defines `anchor`."""
+    bases = cls.__mro__
+    below = bases[: next(place for place, base in enumerate(bases) if anchor in vars(base))]
+    return [name for name in names if any(name in vars(base) for base in below)]
+
+
+def _stored(value: Any) -> Any:
+    """A field as JSON holds it. An object that JSON cannot hold is only named."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return list(map(_stored, value))
+    if isinstance(value, str | int | float | None):
+        return value
+    cls: Any = type(value)
+    return str(getattr(value, "__name__", cls.__name__ if cls.__repr__ is object.__repr__ else value))
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
+
+
+class Rules(Referee, Parametrised):
+    """A game. Subclass it as a frozen dataclass, whose fields are the game's parameters and include `horizon`.
+
+    In each round the adversary picks a context x among the `contexts` and an outcome y among the `outcomes`. The
+    learner sees x and gives a distribution over its `choices`, from which the engine draws the action. It suffers
+    that action's entry of `losses(x, y)`, and is told `observe(x, y, action, p)`.
+
+    A game must give `kind`, `outcomes`, `choices` and `losses`. Everything else has a default.
+
+    >>> import arena
+    >>> @dataclass(frozen=True)
+    ... class Pennies(arena.Rules):
+    ...     horizon: int
+    ...     kind, outcomes, choices = "pennies", arena.Choice(2), 2
+    ...
+    ...     def losses(self, x, y):
+    ...         return [y != 0, y != 1]
+    >>> arena.play("uniform", "random_moves:gap=1", Pennies(horizon=100)).regret().lower
+    50.0
+    """
+
+    kind: ClassVar[str]
+    """The game's name, which its players declare as `plays`."""
+
+    horizon: int
+
+    loss_range: tuple[float, float] = (0.0, 1.0)
+    """The least and the greatest loss of a round. Either may be infinite."""
+
+    regrets: ClassVar[Mapping[str, Regret]] = MappingProxyType({"external": Regret()})
+
+    counts_mistakes: ClassVar[bool] = False
+    """Whether the outcome is a label, an action is a guess of it, and the loss is 1 for a wrong guess."""
+
+    outcome_name: ClassVar[str] = "outcome"
+    """What messages call y."""
+
+    method: ClassVar[str] = (
+        "The loss is its expectation over the learner's draw. The regret is against the best comparator in hindsight."
+    )
+    """How a report explains the game's numbers."""
+
+    templates: ClassVar[str | None] = None
+    """A package that holds the game's own files for `arena new learner` and `arena new adversary`."""
+
+    _file: ClassVar[str | None]
+
+    # What is played.
+
+    @property
+    def contexts(self) -> Region:
+        """What the learner may be shown before it acts. By default that is nothing."""
+        return NO_CONTEXT
+
+    @property
+    def outcomes(self) -> Space[Any]:
+        """What the adversary may choose behind the learner's back."""
+        raise ArenaError(f"{type(self).__name__} must give its outcomes, such as arena.Box(0, 1) or arena.Choice(2).")
+
+    @property
+    def choices(self) -> int | None:
+        """The number of actions. None says that the learner offers its own `points`, and chooses among those."""
+        raise ArenaError(f"{type(self).__name__} must give its number of choices.")
+
+    def referee(self, learner: Learner, rng: np.random.Generator) -> Any:
+        """Who decides the rounds of one play: the game itself, a `Referee` with a memory, or a `@compiled` state.
+
+        A compiled state has `losses(x, y, out)`, which fills a zeroed `out`, and `observe`, which returns a NamedTuple.
+        It may have `comparator_losses(x, y, out)` and `commit`.
+        """
+        return self
+
+    def admit(self, learner: Learner) -> None:
+        """Refuse a learner that needs more feedback than the game gives."""
+        name, known = type(learner).__name__, dict.fromkeys(("graph", "bandit", "full", self.feedback))
+        if learner.feedback not in known:
+            raise unknown(f"feedback declared by {name}", learner.feedback, known)
+        if learner.feedback == "full" and self.feedback != "full":
+            mend = ' Use --feedback full, or feedback="full".' if "feedback" in parameters_of(type(self)) else ""
+            raise ArenaError(f"{name} needs full feedback, but this game gives {self.feedback:.30} feedback.{mend}")
+
+    def python_feedback(self, feedback: Any) -> Any:
+        """What a Python learner is given, for what a compiled referee observed."""
+        return feedback
+
+    def compiled_feedback(self, feedback: Any, choices: int) -> Any:
+        """The reverse. It must refuse a bad index, since compiled built-ins do not check theirs."""
+        if not hasattr(feedback, "_fields"):
+            raise ArenaError(f"a compiled learner needs its feedback as a NamedTuple, not {feedback!r:.60}.")
+        if getattr(feedback, "action", 0) not in range(choices):
+            raise ArenaError(f"The action in {feedback} must be from 0 to {choices - 1}.")
+        as_floats(getattr(feedback, "probabilities", np.zeros(choices)), "feedback.probabilities", (choices,))
+        arrays = {name: each for name, each in feedback._asdict().items() if isinstance(each, np.ndarray | list)}
+        return feedback._replace(**{name: read_only(np.ascontiguousarray(each)) for name, each in arrays.items()})
+
+    # What the learner is compared with.
+
+    @property
+    def comparators(self) -> Region:
+        """The class of the regret. By default it is the fixed actions, which are the corners of a simplex."""
+        if self.choices is None:
+            raise ArenaError(f"{type(self).__name__} has no fixed choices, so it must give its comparators.")
+        return Simplex(self.choices)
+
+    @property
+    def comparator_name(self) -> str:
+        """What messages call one of them."""
+        return "action" if type(self).comparators is Rules.comparators else "comparator"
+
+    def best_comparator(self, totals: Floats) -> Floats:
+        """The comparator of least loss, given the sum of `comparator_losses` over the rounds."""
+        return self.comparators.lowest(totals)
+
+    def comparator_loss(self, totals: Floats, comparator: Floats) -> float:
+        """Its loss over those rounds. By default that is their inner product."""
+        if np.shape(totals) != np.shape(comparator):
+            raise ArenaError(
+                f"{type(self).__name__}'s comparator_losses have shape {np.shape(totals)}, but its comparators "
+                f"{np.shape(comparator)}. For N policies, let comparators be arena.Simplex(N)."
+            )
+        return float(totals @ comparator)
+
+    def round_losses(self, referee: Referee, x: Floats, y: Any, comparators: Sequence[Floats]) -> list[float]:
+        """The loss of each of these comparators in one round."""
+        totals = as_finite(referee.comparator_losses(x, y), f"{type(self).__name__}'s comparator_losses")
+        return [self.comparator_loss(totals, each) for each in comparators]
+
+    # How formulas and files name it.
+
+    @property
+    def symbols(self) -> dict[str, float]:
+        """Its numbers as formulas name them: T, K for the choices, N for a finite class, and each numeric field."""
+        named = {"T": self.horizon, "K": self.choices}
+        if self.comparator_name != "action" and isinstance(self.comparators, Simplex):
+            named["N"] = self.comparators.shape[0]
+        named |= {name: value for name, value in self.to_dict().items() if name != "horizon"}
+        return {name: value for name, value in named.items() if isinstance(value, numbers.Real)}  # type: ignore[misc]
+
+    @property
+    def sizes(self) -> dict[str, str]:
+        """What tells it from the other games of its kind, as a table shows it."""
+        numbers = {name: f"{value:,.10g}" for name, value in self.symbols.items()}
+        return numbers | {
+            name: each for name, each in self.to_dict().items() if name != "feedback" and isinstance(each, str)
+        }
+
+    def describe(self) -> str:
+        return ", ".join(f"{name} = {value}" for name, value in self.sizes.items())
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its fields, as JSON holds them."""
+        return {each.name: _stored(getattr(self, each.name)) for each in dataclasses.fields(self)}  # type: ignore[arg-type]
+
+    @classmethod
+    def fields_from(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """The reverse of `to_dict`. What looks like a field's default becomes that, and any other list a tuple."""
+        fields = {name: _as_tuples(value) for name, value in stored.items()}
+        for each in dataclasses.fields(cls):  # type: ignore[arg-type]
+            default = each.default if each.default_factory is dataclasses.MISSING else each.default_factory()
+            if each.name in stored and default is not dataclasses.MISSING and _stored(default) == stored[each.name]:
+                fields[each.name] = default
+        return fields
+
+    # Which games and opponents the tools choose when the user does not.
+
+    @classmethod
+    def defaults(cls, given: Mapping[str, Any], learner: Learner | None, adversary: Adversary | None) -> dict[str, Any]:
+        """Values that suit these players, for fields that are not `given`."""
+        return {}
+
+    @classmethod
+    def variants(cls, learner: Learner) -> list[dict[str, Any]]:
+        """The games that `verify` tries, as fields. The first is the usual game.
+
+        By default, each whole-number field that has a `Range` is also set to half, twice and four times its default.
+        """
+        whole = [each for each in parameters_of(cls).values() if isinstance(each.default, int) and each.kind is int]
+        tries = [(each, int(factor * each.default)) for each in whole for factor in (0.5, 2, 4)]
+        return [{}, *({each.name: value} for each, value in tries if each.range and value in each.range)]
+
+    @classmethod
+    def small_games(cls, learner: Learner) -> list[dict[str, Any]]:
+        """The games in which lemmas are checked, as fields that include the horizon."""
+        return [fields | {"horizon": T} for fields, T in zip(cls.variants(learner), (200, 10_000, 1000), strict=False)]
+
+    def attacks(self, theorem: Theorem, learner: Learner) -> list[Attack]:
+        """The adversaries that `verify` tries. The default ones build their moves from the game's spaces."""
+        gaps = sorted(
+            {1.0, *(min(1.0, factor / self.horizon**power) for factor in (0, 1, 4) for power in (1 / 2, 1 / 3))}
+        )
+        return [
+            Attack("random_moves", "oblivious", {"gap": gaps}),
+            Attack("two_moves", "oblivious", {"share": (0.03, 0.1, 0.3)}),
+            Attack("two_moves:repeat=true", "oblivious", {"share": (0.0, 0.01, 0.1)}),
+            Attack("greedy_moves", "adaptive", {"spare": (0.0, 1.0)}),
+        ]
+
+    def attack_data(self) -> dict[str, Any]:
+        """The X and y that `verify` gives to an adversary that plays a data set."""
+        raise ArenaError(f"the {self.kind} game is not played on a data set.")
+
+    def reference_learners(self) -> tuple[str, str]:
+        """Specs of two learners that play differently, against which an adversary is checked."""
+        return "uniform", "uniform:lean=0.5"
+
+    def reference_adversary(self) -> str:
+        """The spec of an adversary that makes a learner learn."""
+        return "random_moves:gap=0.3"
+
+    def equip(self, learner: Learner) -> Learner:
+        """The learner, with whatever it needs for a small game and was not given."""
+        return learner
+
+    def claim_names(self, theorem: Theorem, learner: Learner) -> list[str]:
+        """What a theorem's formulas may name, beside the learner's parameters."""
+        return [*self.symbols, "L", "C", "delta"]
+
+    def claim_words(self, theorem: Theorem, learner: Learner) -> tuple[str, str]:
+        """What a theorem charges the learner, and what it subtracts from that."""
+        return "loss", f"the loss L of any one {self.comparator_name}"
+
+    def regret_is_costly(self, adversary: Adversary) -> bool:
+        """Whether the regret would take so much memory that `arena play` should wait to be asked for it."""
+        return False
+
+    # What follows from the above. No game overrides these.
+
+    def choices_of(self, learner: Learner) -> int:
+        """The length of a started learner's distribution."""
+        if self.choices is not None:
+            return check_whole(f"{type(self).__name__}'s choices", self.choices, 1)
+        if learner.points is None or np.ndim(learner.points) != 2:
+            raise IllegalAction("in this game it must offer `points`, the m×d array that its policy is over.")
+        return len(learner.points)
+
+    def python_referee(self, learner: Learner | None = None, rng: np.random.Generator | None = None) -> Referee:
+        """A referee for Python to call. With no learner, any points are the landmarks of the comparators."""
+        if learner is None:
+            learner = Learner()
+            learner.points = np.array(self.comparators.landmarks()) if self.choices is None else None
+        referee = checked_referee(self.referee(learner, rng or np.random.default_rng(0)))
+        if isinstance(referee, Referee):
+            return referee
+        return Interpreted(referee, self.choices_of(learner), self.comparators.shape[0], self.python_feedback)
+
+    def flatten(self, x: Floats, y: Any) -> tuple[Floats, int]:
+        """A move as files and compiled adversaries hold it: its real numbers, and its whole number or else 0."""
+        return (x, int(y)) if isinstance(self.outcomes, Choice) else (np.concatenate([x, y]), 0)
+
+    def unflatten(self, vector: Floats, label: int) -> tuple[Floats, Any]:
+        """The reverse of `flatten`."""
+        size = self.contexts.shape[0]
+        return (vector, label) if isinstance(self.outcomes, Choice) else (vector[:size], vector[size:])
+
+    def move(self, x: Floats, y: Any) -> Any:
+        """What an adversary's `choose` returns to play x and y."""
+        return (x, y) if len(x) else y
+
+    @classmethod
+    def reported_regrets(cls, asked: Sequence[str] | None = None) -> list[str]:
+        """The kinds of regret that were `asked` for, checked; or if that is None, the usual ones."""
+        known = [kind for kind, regret in cls.regrets.items() if regret.reported]
+        for kind in asked or ():
+            if kind not in known:
+                raise unknown(f"kind of regret in the {cls.kind} game", kind, known)
+        return [kind for kind in known if cls.regrets[kind].usual] if asked is None else list(dict.fromkeys(asked))
+
+    @classmethod
+    def check_player(cls, player: Player) -> None:
+        if player.plays not in (cls.kind, ANY_GAME):
+            raise ArenaError(f"{type(player).__name__} plays the {player.plays} game, not the {cls.kind} game.")
+
+    @classmethod
+    def check_definition(cls) -> None:
+        """Refuse a class that is no game, with the line that it lacks."""
+        fields, own = getattr(cls, "__dataclass_fields__", None), vars(cls)
+        declares = inspect.get_annotations(cls) or own.keys() & (fields or {}).keys()
+        undecorated = declares and "__dataclass_fields__" not in own
+        if fields is None or undecorated or not cls.__dataclass_params__.frozen:  # type: ignore[attr-defined]
+            raise ArenaError(f"Put @dataclass(frozen=True) on {cls.__name__}. Its fields are the game's parameters.")
+        if "horizon" not in fields:
+            raise ArenaError(f"{cls.__name__} needs the field `horizon: int`.")
+        if not isinstance(getattr(cls, "kind", None), str) or cls.kind == ANY_GAME:
+            raise ArenaError(f'{cls.__name__} needs a name for its players to declare, as in kind = "pricing".')
+        for name in sorted(_RESERVED & fields.keys()):
+            raise ArenaError(f"{cls.__name__} has a field called {name}, which results use too. Rename it.")
+        if cls.referee is not Rules.referee and (ignored := defined_below(cls, "referee", *_OF_A_ROUND)):
+            raise ArenaError(
+                f"{cls.__name__} defines {ignored[0]}, which the referee that it inherits would ignore. Subclass "
+                "arena.Rules instead, or define referee too."
+            )
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+
+    def __post_init__(self) -> None:
+        self.check_definition()
+        object.__setattr__(self, "horizon", check_whole("horizon (T)", self.horizon, 1))
+        super().__post_init__()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # it never changes
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what `cached_property` has worked out, so that a game's fingerprint does not depend on its use."""
+        cached = {name for name in vars(self) if isinstance(getattr(type(self), name, None), functools.cached_property)}
+        return {name: value for name, value in vars(self).items() if name not in cached}

@@ -1,0 +1,78 @@
+"""How a theorem scores a play: what it charges the learner, and which comparators it subtracts."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from typing import Any, Generic
+
+import numpy as np
+
+from arena.base.arrays import Floats
+from arena.core.losses import Loss
+from arena.core.players import Learner
+from arena.core.referee import Referee
+from arena.core.rules import Rules
+from arena.core.spaces import Region
+from arena.core.theorem import Theorem
+from arena.engine.result import Result, RulesType
+
+
+class Comparison(Generic[RulesType]):
+    """One theorem's regret in one game, for a learner that has started there.
+
+    This class serves any game whose regret comes from `Rules.comparators`. Another registers a subclass with
+    `comparison_for`. A comparator is an array, or whatever else JSON can hold.
+    """
+
+    record: bool = False
+    convex: Loss | None = None
+    """With `record`, what a play must keep for this regret."""
+
+    def __init__(self, game: RulesType, theorem: Theorem, learner: Learner) -> None:
+        self.game, self.theorem = game, theorem
+        self.values: dict[str, float] = {}
+        """Names for the theorem's formulas, beside the game's symbols."""
+
+    @property
+    def space(self) -> Region:
+        return self.game.comparators
+
+    @property
+    def worst(self) -> float:
+        """The most that a learner can be charged. A bound that allows as much is vacuous."""
+        return self.game.horizon * self.game.loss_range[1]
+
+    def charged(self, result: Result) -> float:
+        return result.loss if self.theorem.holds == "high_probability" else result.expected_loss
+
+    def best(self, results: Sequence[Result]) -> Any:
+        """The best comparator for these plays together. A refutation may use any, so it need not be optimal."""
+        return self.game.best_comparator(np.sum([each.totals for each in results], axis=0))
+
+    def loss(self, comparator: Any, result: Result) -> float:
+        return self.game.comparator_loss(result.totals, np.asarray(comparator, float))
+
+    def measures(self, comparator: Any, result: Result) -> dict[str, float]:
+        """Names whose values depend on the play. Over several plays, a theorem is given the least of each."""
+        return {}
+
+    def admits(self, comparator: Any, offered: bool = False) -> bool:
+        """Whether a comparator from a file, or one `offered` by an adversary, is in the theorem's class."""
+        return comparator in self.space
+
+    def round_loss(self, referee: Referee, x: Floats, y: Any, comparator: Floats) -> float:
+        """For a lemma: a comparator's loss in one round."""
+        return self.game.round_losses(referee, x, y, [comparator])[0]
+
+    def suited(self, referee: Referee, moves: Sequence[tuple[Floats, Any]], rng: np.random.Generator) -> Floats:
+        """For a lemma: a random comparator that tends to do well on these moves. It is never on the boundary."""
+        totals = np.sum([np.asarray(referee.comparator_losses(x, y), float) for x, y in moves], axis=0)
+        best, share = self.game.best_comparator(totals + rng.normal(size=totals.shape)), rng.uniform(0, 0.99)
+        mixed: Floats = share * best + (1 - share) * self.space.centre
+        return mixed if mixed in self.space else best
+
+
+@functools.singledispatch
+def comparison_for(game: Rules, theorem: Theorem, learner: Learner) -> Comparison[Any]:
+    return Comparison(game, theorem, learner)

@@ -1,0 +1,127 @@
+"""How a theorem scores a multiclass game: against a ball of matrices, or against a finite class of experts."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from arena.base.arrays import Floats, as_finite, is_sparse
+from arena.core.players import Learner
+from arena.core.referee import Referee
+from arena.core.theorem import Theorem
+from arena.engine.comparison import Comparison
+from arena.engine.result import Result
+from arena.games.multiclass.examples import Counts, Examples
+from arena.games.multiclass.experts import experts_of, small_class
+from arena.games.multiclass.fewest_mistakes import fewest_mistakes
+from arena.games.multiclass.least_loss import least_loss
+from arena.games.multiclass.result import MulticlassResult
+from arena.games.multiclass.rules import Game, against_experts
+from arena.games.multiclass.spaces import MatrixBall
+
+
+def _examples(result: Result) -> Examples:
+    assert isinstance(result, MulticlassResult)
+    assert result._examples
+    return result._examples
+
+
+class MatrixComparison(Comparison[Game]):
+    """A comparator is a matrix, or an expert's index."""
+
+    def __init__(self, game: Game, theorem: Theorem, learner: Learner) -> None:
+        super().__init__(game, theorem, learner)
+        own, finite = experts_of(learner, game), against_experts(theorem, learner)
+        self._experts = (own or small_class(game.classes, game.dim)) if finite else None
+        if counted := own or self._experts:
+            self.values["N"] = len(counted)
+        self._loss, self._counts_mistakes = theorem.loss_of(learner, game), theorem.regret == "zero_one"
+        self.record, self.convex = theorem.regret == "log_loss", self._loss if theorem.regret == "convex" else None
+        self._solved: dict[bytes, Any] = {}
+
+    @property
+    def space(self) -> MatrixBall:
+        return MatrixBall(self.game.classes, self.game.dim, self.game.radius, self.theorem.ball)
+
+    @property
+    def worst(self) -> float:
+        game = self.game
+        if self.record:
+            return game.horizon * math.log(game.classes)  # what uniform guessing pays
+        if not self.convex:
+            return game.horizon
+        reach = game.radius * game.x_norm / (1 if self.theorem.ball == "rows" else math.sqrt(2))
+        scores = np.zeros((1, game.classes))
+        scores[0, :2] = -reach, reach
+        return game.horizon * float(self.convex(scores, np.zeros(1, np.int64))[0])
+
+    def charged(self, result: Result) -> float:
+        if self.convex and isinstance(result, MulticlassResult):
+            return result._own_convex_loss(None)[1]
+        if self.record and (played := result.transcript):
+            with np.errstate(divide="ignore"):
+                return float(-np.log(played.probabilities[np.arange(len(played)), played.labels]).sum())
+        return super().charged(result)
+
+    def _expert_losses(self, examples: Counts) -> Floats:
+        assert self._experts
+        x, labels, times = examples.pairs
+        return np.concatenate([(block != labels) @ times for _, block in self._experts.predict_in_blocks(x)])
+
+    def best(self, results: Sequence[Result]) -> Any:
+        parts = [_examples(result).merged for result in results]
+        examples = parts[0]
+        if len(parts) > 1 and not any(is_sparse(part.rows) for part in parts):
+            rows, counts = (
+                np.concatenate([each.rows for each in parts]),
+                np.concatenate([each.counts for each in parts]),
+            )
+            examples = Examples(rows, counts.astype(np.int64), self.game.classes).merged
+        if self._experts:
+            return int(self._expert_losses(examples).argmin())
+        small = len(examples.counts) <= 100 and not is_sparse(examples.rows)
+        key = examples.rows.tobytes() + examples.counts.tobytes() if small else b""
+        if not key or key not in self._solved:
+            self._solved[key] = self._fit(examples)
+        return self._solved[key]
+
+    def _fit(self, examples: Counts) -> Floats | None:
+        if self._counts_mistakes:
+            return fewest_mistakes(examples, []).comparator
+        tolerance = 0.05 * examples.total / math.sqrt(self.game.horizon)
+        return least_loss(examples, self._loss, self.game.radius, self.theorem.ball, tolerance).comparator
+
+    def loss(self, comparator: Any, result: Result) -> float:
+        if self._experts:
+            return float(self._expert_losses(_examples(result).merged)[comparator])
+        x, labels, times = _examples(result).pairs
+        scores = x @ np.transpose(comparator)
+        return float(times @ (scores.argmax(axis=1) != labels if self._counts_mistakes else self._loss(scores, labels)))
+
+    def measures(self, comparator: Any, result: Result) -> dict[str, float]:
+        """g, the strong margin: the greatest with U_y·x ≥ g/2 and each other U_k·x ≤ −g/2, for U scaled to norm 1."""
+        if self._experts or "g" not in self.theorem.names():
+            return {}
+        x, labels, _ = _examples(result).pairs
+        signs = 2.0 * (labels[:, None] == np.arange(self.game.classes)) - 1
+        least = (signs * (x @ np.transpose(comparator))).min()
+        return {"g": float(2 * least / max(float(np.linalg.norm(comparator)), 1e-300))}
+
+    def admits(self, comparator: Any, offered: bool = False) -> bool:
+        if self._experts:
+            return not offered and comparator in range(len(self._experts))
+        matrix = as_finite(comparator, "The comparator", (self.game.classes, self.game.dim))
+        return self._counts_mistakes or bool(self.space.norms(matrix).max() <= self.game.radius * (1 + 1e-9))
+
+    def round_loss(self, referee: Referee, x: Floats, y: int, comparator: Floats) -> float:
+        return float(self._loss((comparator @ x)[None], np.array([y]))[0])
+
+    def suited(self, referee: Referee, moves: Sequence[tuple[Floats, int]], rng: np.random.Generator) -> Floats:
+        """A random matrix, or one that fits the labels."""
+        matrix, classes = rng.normal(size=self.space.shape), self.game.classes
+        if rng.random() < 0.5:
+            matrix = 0.01 * matrix + sum(np.outer(np.eye(classes)[y] - 1 / classes, x) for x, y in moves)
+        return self.space.stretched(matrix, min(1.0, rng.uniform(0.05, 1.5)))

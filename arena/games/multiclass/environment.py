@@ -1,0 +1,147 @@
+"""One play of the multiclass game. Beyond what any game does, it has fixed rows, weights and a convex loss."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from arena.base.arrays import Floats, Ints, as_finite, as_floats, as_rows, dense_row, is_sparse, row_keys
+from arena.base.errors import ArenaError, IllegalMove, require_memory
+from arena.core.players import Feedback
+from arena.core.spaces import BallCheck
+from arena.core.view import Transcript
+from arena.engine.environment import Environment
+from arena.engine.loop import CompiledView
+from arena.games.multiclass.examples import Examples
+from arena.games.multiclass.referee import ROW, SCORED, MulticlassReferee
+from arena.games.multiclass.result import MulticlassResult
+from arena.games.multiclass.rows import Dense, Sparse, compiled_rows
+from arena.games.multiclass.rules import Game
+from arena.jit.decorator import compiled, entry
+
+
+class RowChooser(Protocol):
+    def choose_row(self, view: CompiledView) -> tuple[int, int]: ...
+
+
+@compiled
+class RowMoves(NamedTuple):
+    """The adversary names one of its fixed rows, which were checked before play, and a label."""
+
+    rows: Dense | Sparse
+    size: int
+    classes: int
+    cursor: Ints
+    refused: Ints
+
+    def take(self, adversary: RowChooser, view: CompiledView) -> tuple[Floats, int]:
+        row, label = adversary.choose_row(view)
+        self.cursor[ROW] = row
+        if not (0 <= row < self.size and 0 <= label < self.classes):
+            self.refused[0] = label
+            raise IllegalMove
+        return self.rows.fetch(row)[0], label
+
+
+@entry
+def _first_outside(entries: Floats, starts: Ints, ball: BallCheck) -> int:
+    for i in range(len(starts) - 1):
+        if not ball.admit(entries[starts[i] : starts[i + 1]]):
+            return i
+    return -1
+
+
+class MulticlassEnvironment(Environment[Game]):
+    referee: MulticlassReferee
+    _convex_total = 0.0
+
+    def check_keep(self) -> None:
+        require_memory(8 * self.game.classes * self.game.dim, "One K×n matrix", "Use fewer classes or features.")
+
+    def needs_weights(self) -> bool:
+        return self.keep.convex is not None or super().needs_weights()
+
+    def read_weights(self) -> Floats:
+        if self.learner.weights is None:
+            asker = "the convex regret" if self.keep.convex else f"{type(self.adversary).__name__}'s sight"
+            raise ArenaError(f"it offers no weights, which {asker} needs. Choose a learner with a matrix.")
+        return as_finite(self.learner.weights, "its weights", (self.game.classes, self.game.dim))
+
+    def feedback_reader(self) -> Callable[[tuple[Any, ...]], Feedback]:
+        return self.game.python_feedback
+
+    def appoint_referee(self, rng: np.random.Generator) -> None:
+        self.referee, self._totals = self.game.referee(self.learner, rng), np.zeros(0)
+        if not isinstance(self.referee, MulticlassReferee):
+            raise ArenaError("a subclass of arena.Game cannot change its referee. Subclass arena.Rules instead.")
+
+    def accept_adversary(self) -> None:
+        super().accept_adversary()
+        given, game = self.adversary._fixed_rows(), self.game
+        self._rows = rows = None if given is None else as_rows(given, "its rows")
+        if rows is None:
+            return
+        count, dim = rows.shape
+        if dim != game.dim:
+            raise ArenaError(f"its rows have shape {rows.shape}, but this game needs (m, {game.dim}).")
+        self._row_of = {} if self.adversary._runs_compiled() else {key: i for i, key in enumerate(row_keys(rows))}
+        entries, starts = (rows.data, rows.indptr) if is_sparse(rows) else (rows.ravel(), np.arange(count + 1) * dim)
+        # This also mends their round-off in place.
+        if (outside := _first_outside(entries, starts.astype(np.int64), BallCheck(game.x_norm))) >= 0:
+            raise self.contexts.refusal(f"its row {outside}", dense_row(rows, outside))
+        require_memory(8 * count * game.classes, "A count for each row and class", "Use fewer rows or classes.")
+        self.referee = self.referee._replace(counts=np.zeros((count, game.classes), np.int64))
+        self.moves = RowMoves(compiled_rows(rows), count, game.classes, self.referee.cursor, self.label)
+
+    def offered_comparator(self) -> Floats | None:
+        """It may lie outside the ball, which does not bind the zero-one regret."""
+        offered, shape = self.adversary.comparator, (self.game.classes, self.game.dim)
+        return None if offered is None else as_finite(offered, "its comparator", shape).copy()
+
+    def context_reader(self, x: Floats, chosen: Ints) -> Callable[[Any], None]:
+        rows: Any = self._rows
+
+        def read_row(given: Any) -> None:
+            if not isinstance(given, numbers.Integral):
+                shown = as_floats(given, "its x", x.shape)[None]
+                given = self._row_of.get(row_keys(type(rows)(shown) if is_sparse(rows) else shown)[0])
+            if given is None:
+                raise ArenaError("its x is none of its declared rows. Show only those, or set rows = None.")
+            chosen[1] = given
+
+        return super().context_reader(x, chosen) if rows is None else read_row
+
+    def illegal_move(self) -> ArenaError:
+        if self._rows is not None and (row := self.referee.cursor[ROW]) not in range(self._rows.shape[0]):
+            return ArenaError(f"it chose row {row}, which is not among its rows.")
+        return super().illegal_move()
+
+    @property
+    def needs_rounds(self) -> int | None:
+        if self.keep.regret and self._rows is None:
+            return self.game.horizon
+        return 0 if self.keep.convex else None
+
+    def before_rounds(self, count: int) -> None:
+        super().before_rounds(count)
+        if self.keep.convex:
+            self.referee = self.referee._replace(weights=self.weights, scores=np.zeros((count, self.game.classes)))
+            self.referee.cursor[SCORED] = 0
+
+    def after_rounds(self, count: int, played: Callable[[], Transcript]) -> None:
+        if self.keep.convex and count:
+            losses = self.keep.convex(self.referee.scores[:count], played().labels)
+            # One by one, so that the total does not depend on where the batches end.
+            self._convex_total = float(np.cumsum(np.append(self._convex_total, losses))[-1])
+
+    def result(self, fields: dict[str, Any], played: Callable[[], Transcript]) -> MulticlassResult:
+        examples, keep = None, self.keep
+        if self._rows is not None:
+            examples = Examples(self._rows, self.referee.counts.copy(), self.game.classes)
+        elif keep.transcript or keep.regret:
+            examples = Examples(played().x, played().labels, self.game.classes)
+        convex = (keep.convex, self._convex_total) if keep.convex else None
+        return MulticlassResult(**fields, _examples=examples, _convex=convex)

@@ -1,0 +1,93 @@
+"""From the `[game]` table to the games that each adversary plays."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from arena.base.errors import ArenaError
+from arena.base.parameters import parameters_of
+from arena.core.players import ANY_GAME, Adversary, Learner, Player
+from arena.core.rules import Rules
+from arena.plugins.games import GameSpec, game_spec
+from arena.tournament.entrants import Entrant
+from arena.tournament.settings import Settings, at_key, distinct, listed, unknown_key
+
+
+def _played_by(learners: Sequence[Player], adversaries: Sequence[Player]) -> GameSpec:
+    """The adversaries' game. Where they differ, the learners', so that one student's file cannot stop a class's run."""
+    ours, theirs = ({each.plays for each in side} - {ANY_GAME} for side in (learners, adversaries))
+    kinds = ours & theirs or theirs or (ours if adversaries else set())
+    if len(kinds) > 1:
+        side = "adversaries" if theirs else "learners"
+        raise ArenaError(f"{side}: they play different games, {' and '.join(sorted(kinds))}. Use a file for each.")
+    return game_spec(None, *(each for each in (*adversaries, *learners) if each.plays in kinds))
+
+
+class GameGrid:
+    """The game's class, and for each field that the table gives, the values to play."""
+
+    def __init__(self, settings: Settings, learners: Sequence[Entrant], adversaries: Sequence[Entrant]) -> None:
+        ours, theirs = ([each.player for each in side if each.player] for side in (learners, adversaries))
+        table = dict(settings.game)
+        if (name := table.pop("name", None)) is None:
+            self.spec = _played_by(ours, theirs)
+        else:
+            with at_key("game.name"):
+                self.spec = game_spec(name)
+        if "horizon" in {*table, *self.spec.fixed}:
+            raise ArenaError("game.horizon: give it at the top of the file, as horizons.")
+        self._axes = {key: self._axis(key, table[key]) for key in sorted(table, key=self._order)}
+        self._horizons = sorted(settings.horizons)
+        self._learner: Learner | None = next((each for each in ours if each.plays == self.spec.rules.kind), None)
+
+    def _order(self, key: str) -> int:
+        """The feedback varies slowest, and then the fields as the game lists them."""
+        return self.spec.fields.index(key) if key in self.spec.fields and key != "feedback" else -1
+
+    def _axis(self, key: str, given: Any) -> list[Any]:
+        with at_key(f"game.{key}"):
+            if key not in self.spec.fields:
+                misplaced = key in Settings.model_fields
+                raise ArenaError(unknown_key(key, []) if misplaced else str(self.spec.refusal("it")))
+            if key in self.spec.fixed:
+                raise ArenaError("the game's name gives it too. Give it once.")
+            try:
+                return distinct(listed(given))
+            except ValueError as error:
+                raise ArenaError(str(error)) from None
+
+    def _build(self, adversary: Adversary | None, fields: Mapping[str, Any]) -> Rules:
+        """All learners meet the same game, so its feedback is the default and not what would suit one of them."""
+        parameters = parameters_of(self.spec.rules).values()
+        usual = {each.name: each.default for each in parameters if each.name == "feedback" and not each.required}
+        return self.spec.build(self._learner, adversary, **usual | dict(fields))
+
+    def _culprit(self, adversary: Adversary | None, point: Mapping[str, tuple[int, Any]], error: ArenaError) -> str:
+        """The key of the first value that gives this error by itself."""
+        for key, (place, value) in point.items():
+            try:
+                self._build(adversary, {key: value, "horizon": 1})
+            except ArenaError as alone:
+                if alone.args == error.args:
+                    return f"game.{key}[{place}]"
+        return "game"
+
+    def games(self, adversary: Entrant) -> Iterator[Rules]:
+        """A data set brings its own sizes, and unless it is told otherwise its own horizon."""
+        horizons, data = self._horizons, adversary.data
+        if data and (adversary.passes or not horizons):
+            horizons = [len(data.y) * (adversary.passes or 1)]
+        if not horizons:
+            raise ArenaError("horizons: this key is missing. Only a data set brings its own.")
+        own = {key: value for key, value in (data.sizes if data else {}).items() if key in self.spec.fields}
+        axes = {key: list(enumerate(axis)) for key, axis in self._axes.items() if key not in own}
+        for *values, horizon in itertools.product(*axes.values(), horizons):
+            point: dict[str, Any] = dict(zip(axes, values, strict=True))
+            try:
+                yield self._build(
+                    adversary.player, {key: each[1] for key, each in point.items()} | own | {"horizon": horizon}
+                )
+            except ArenaError as error:
+                raise ArenaError(f"{self._culprit(adversary.player, point, error)}: {error}") from None

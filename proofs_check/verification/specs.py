@@ -1,0 +1,38 @@
+"""Specs that make a player or a game again, from any folder and in a later run."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+from typing import Any
+
+from arena import ArenaError, Rules
+from arena.extend import GameSpec, fingerprint, parameters_of, parse, portable_name, registered_name
+
+
+def absolute(name: str) -> str:
+    file, suffix, rest = name.rpartition(".py")
+    return f"{Path(file + suffix).expanduser().absolute()}{rest}" if suffix else name
+
+
+def portable(role: type, player: Any) -> str | None:
+    """A spec that makes the player again from any folder, if there is one."""
+    if isinstance(player, str):
+        name = parse(player)[0]
+        return absolute(name) + player.strip()[len(name) :]
+    values = {key: getattr(player, key, None) for key in parameters_of(type(player))}
+    registered = registered_name(role, type(player))
+    if not registered or not all(isinstance(value, int | float | str | None) for value in values.values()):
+        return None
+    return f"{registered}:" + ",".join(f"{key}=({value})" for key, value in values.items() if value not in (None, ""))
+
+
+def portable_game(game: Rules, spec: GameSpec | None) -> dict[str, Any]:
+    """Its fields under "game", and under "rules" the name of its class; or None if those would not make it again."""
+    fields, given = game.to_dict(), spec.fixed.items() if spec else ()
+    # An object that was made from a text, such as an action set from a file, is known by that text alone.
+    fields |= {name: text for name, text in given if isinstance(text, str) and not isinstance(getattr(game, name), str)}
+    with contextlib.suppress(ArenaError):
+        if fingerprint(GameSpec(type(game), game.fields_from(fields)).build()) == fingerprint(game):
+            return {"rules": portable_name(type(game)), "game": fields}
+    return {"rules": None, "game": fields}
