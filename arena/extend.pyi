@@ -46,7 +46,7 @@ from .core.players import usual_feedback as usual_feedback
 from .engine.comparison import comparison_for as comparison_for
 from .engine.match import Match as Match
 from .engine.match import check_pair as check_pair
-from .engine.match import streams as streams
+from .engine.match import stream as stream
 from .jit.events import compiling as compiling
 from .plugins.files import run_file as run_file
 from .plugins.games import GameSpec as GameSpec

@@ -1,7 +1,16 @@
+import dataclasses
+import gc
+import os
 import sys
+import threading
+from pathlib import Path
 
 import hypothesis
 import pytest
+
+# The tests already keep every core busy, and idle BLAS threads spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(50_000, 20, 100)  # numba and pandas hold millions of objects, which a full collection visits
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 hypothesis.settings.load_profile("seeded")
@@ -12,6 +21,55 @@ def _forget_plugin_folders(monkeypatch):
     """Loading a plugin file makes its neighbours importable, and one test's files must not meet another's."""
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr("arena.plugins.files._folders", [])
+
+
+@pytest.fixture(scope="session")
+def _idle_workers():
+    yield (idle := [])
+    for worker in idle:
+        worker.close()
+
+
+@pytest.fixture(autouse=True)
+def _reuse_workers(request, monkeypatch, _idle_workers):
+    """Starting a worker takes a second, so tests hand idle ones on, unless they are marked `fresh_workers`."""
+    from arena.runner.jobs import Job
+    from arena.runner.worker import Worker
+
+    class Borrowed:
+        def __init__(self, expected, folder):
+            self.worker, self.busy = _idle_workers.pop() if _idle_workers else Worker(expected), False
+            self.lock = threading.Lock()
+            self.moving = Job(
+                exec, (f"import os, sys; os.chdir({str(folder or Path.cwd())!r}); sys.path[:] = {sys.path}",)
+            )
+
+        def run(self, job):
+            with self.lock:
+                worker, self.busy = self.worker, self.worker is not None
+            if self.moving:
+                self.moving = worker.run(self.moving)
+            value, self.busy = worker.run(job), False
+            return value
+
+        def close(self):
+            with self.lock:
+                worker, self.worker = self.worker, None
+            if self.busy:
+                worker.close()
+            else:
+                _idle_workers.append(worker)
+
+    if not request.node.get_closest_marker("fresh_workers"):
+        monkeypatch.setattr("arena.runner.pool.Worker", Borrowed)
+
+
+@pytest.fixture
+def few_seeds(monkeypatch):
+    """For a test of the separation's plumbing, which asserts nothing of its statistics."""
+    from proofs_check.harness import experiment
+
+    monkeypatch.setattr(experiment, "QUICK", dataclasses.replace(experiment.QUICK, pilot=4, final=12))
 
 
 @pytest.fixture

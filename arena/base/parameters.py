@@ -53,6 +53,8 @@ def check_number(what: str, value: Any, allowed: Range) -> float:
 
 def check_whole(what: str, value: Any, least: float = -math.inf) -> int:
     """`value` as an int. A whole float, such as 1e6, counts."""
+    if type(value) is int and value >= least:
+        return value
     whole = isinstance(value, numbers.Integral) or (isinstance(value, float) and value.is_integer())
     if isinstance(value, bool) or not whole or int(value) < least:
         limit = f" of at least {least:g}" if least > -math.inf else ""

@@ -17,9 +17,9 @@ from arena.core.referee import Referee
 from arena.core.rules import Rules
 from arena.core.spaces import Choice, Space
 from arena.core.view import View
-from arena.engine.match import Match, streams
+from arena.engine.match import Match, stream
 from arena.engine.result import Result
-from arena.runner.packing import fingerprint, pack
+from arena.runner.packing import fingerprint, round_trip
 
 Move = tuple[Floats, Any]
 _MOST_ACTIONS, _MOST_SIMPLIFICATIONS = 12, 200
@@ -110,7 +110,7 @@ class GameChecks:
             referee.commit(x, y, int(played.actions[t]))
 
     def referee(self) -> Referee:
-        return self.game.python_referee(self.first.learner, streams(self.seed)[3])
+        return self.game.python_referee(self.first.learner, stream(self.seed, "referee"))
 
     def valid_spaces(self) -> None:
         for name in "contexts", "outcomes", "comparators":
@@ -231,7 +231,7 @@ class GameChecks:
             raise ArenaError(f"its best comparator, {shown(best.comparator)}, is not among its comparators.")
 
     def pickling(self) -> None:
-        self.expect_same(self.play(game=pack(self.game, "it").unpack()), "Pickling loses part of it.")
+        self.expect_same(self.play(game=round_trip(self.game)), "Pickling loses part of it.")
 
     def run(self) -> Iterator[Check]:
         needed = self.valid_spaces, self.legal_moves, self.same_seed

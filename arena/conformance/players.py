@@ -19,7 +19,7 @@ from arena.core.view import OutOfSight, View
 from arena.engine.match import Match
 from arena.engine.result import Result
 from arena.plugins.registry import make
-from arena.runner.packing import pack
+from arena.runner.packing import round_trip
 
 LONG_ROUNDS, LONG_SECONDS = 100_000, 5.0
 
@@ -92,7 +92,12 @@ class PlayerChecks:
         self.expect_same(self.play(player), "Something survives from an earlier game. Reset it in start, not __init__.")
 
     def pickling(self) -> None:
-        player = pack(self.player, "it").unpack()
+        try:
+            player = round_trip(self.player)
+        except Exception as error:
+            raise ArenaError(
+                f"{error}. Build solvers, files and locks in start, not in __init__ or a global."
+            ) from None
         self.expect_same(self.play(player), "Pickling loses part of its state, so it would play otherwise on a worker.")
 
     def pure_policy(self) -> None:

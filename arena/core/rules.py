@@ -253,8 +253,8 @@ class Rules(Referee, Parametrised):
         """The reverse of `to_dict`. What looks like a field's default becomes that, and any other list a tuple."""
         fields = {name: _as_tuples(value) for name, value in stored.items()}
         for each in dataclasses.fields(cls):  # type: ignore[arg-type]
-            default = each.default if each.default_factory is dataclasses.MISSING else each.default_factory()
-            if each.name in stored and default is not dataclasses.MISSING and _stored(default) == stored[each.name]:
+            default = each.default_factory() if callable(each.default_factory) else each.default
+            if each.name in stored and _stored(default) == stored[each.name]:
                 fields[each.name] = default
         return fields
 
@@ -368,6 +368,7 @@ class Rules(Referee, Parametrised):
             raise ArenaError(f"{type(player).__name__} plays the {player.plays} game, not the {cls.kind} game.")
 
     @classmethod
+    @functools.lru_cache(maxsize=64)
     def check_definition(cls) -> None:
         """Refuse a class that is no game, with the line that it lacks."""
         fields, own = getattr(cls, "__dataclass_fields__", None), vars(cls)

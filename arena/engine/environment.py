@@ -48,6 +48,7 @@ class Environment(Generic[RulesType]):
         if not (isinstance(self.contexts, Region) and isinstance(self.outcomes, Space)):
             raise ArenaError("its contexts and outcomes must be spaces, such as arena.Box(0, 1, size=3).")
         (self.dim,), (size,) = self.contexts.shape, self.outcomes.shape
+        _ = game.choices  # a game that lacks them is at fault, not the learner that asks for them
         self.vector, self.label = np.zeros(self.dim + size), np.zeros(1, np.int64)
         self.callbacks, self.weights = Callbacks(), np.zeros((0, 0))
         self.comparator: Floats | None = None
@@ -102,8 +103,8 @@ class Environment(Generic[RulesType]):
 
     # The referee.
 
-    def appoint_referee(self, rng: np.random.Generator) -> None:
-        self.own_referee = checked_referee(self.game.referee(self.learner, rng))
+    def appoint_referee(self, rng: Callable[[], np.random.Generator]) -> None:
+        self.own_referee = checked_referee(self.game.referee(self.learner, rng()))
         self._totals = np.zeros(self.game.comparators.shape)
         if isinstance(self.own_referee, Referee):
             self._bridge = RefereeBridge(self.own_referee, self._totals, self.callbacks)

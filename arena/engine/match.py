@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator
+import functools
 from typing import Any
 
 import numpy as np
@@ -39,6 +38,7 @@ from arena.engine.loop import Oracle, Sight, play_rounds
 from arena.engine.result import Course, Result
 from arena.jit.decorator import entry
 
+_STREAMS = {"learner": (0,), "adversary": (1,), "draws": (2,), "referee": (2, 0)}
 _STOPS = 20  # times that a recorded game notes its comparators' totals, for the figure of the regret
 
 
@@ -47,10 +47,9 @@ def _ask(learner: LearnerState, buffers: Buffers) -> None:
     ask(learner, buffers.query_seen, buffers)
 
 
-def streams(seed: int) -> list[np.random.Generator]:
-    """The learner's, the adversary's, the engine's for its draws, and the referee's."""
-    seeds = np.random.SeedSequence(seed).spawn(3)
-    return [np.random.default_rng(each) for each in (*seeds, *seeds[2].spawn(1))]
+def stream(seed: int, owner: str) -> np.random.Generator:
+    """A seed's independent random numbers for the "learner", the "adversary", the engine's "draws" or the "referee"."""
+    return np.random.Generator(np.random.PCG64(np.random.SeedSequence(seed, spawn_key=_STREAMS[owner])))
 
 
 def check_pair(learner: Learner, adversary: Adversary | None, game: Rules) -> None:
@@ -71,28 +70,34 @@ class Match:
     ) -> None:  # fmt: skip
         check_pair(learner, adversary, game)
         self._learner, self._adversary, self._game, self._seed, self._record = learner, adversary, game, seed, record
-        learner_rng, adversary_rng, self._coins, referee_rng = streams(seed)
-        with self._starting(GAME):
+        self._coins = stream(seed, "draws")
+        turn = GAME
+        try:
             self._environment = environment = environment_for(game, learner, adversary, Keep(record, regret, convex))
-            _ = game.choices  # a game that lacks them is at fault, not the learner that asks for them
-        with self._starting(LEARNER):
-            learner.start(game, learner_rng)
-        with self._starting(ADVERSARY):
-            adversary.start(game, adversary_rng)
-            check_pair(learner, adversary, game)
-            self.sight = adversary.sight  # fixed from here on
-            memory = game.horizon if adversary.memory is None else check_whole("its memory", adversary.memory, 0)
-            self._memory = 0 if self.sight == "none" else memory
-        with self._starting(LEARNER):
+            turn = LEARNER
+            learner.start(game, stream(seed, "learner"))
+            turn = ADVERSARY
+            adversary.start(game, stream(seed, "adversary"))
+            self._read_declarations()
+            turn = LEARNER
             environment.accept_learner()
-        with self._starting(GAME):
-            environment.appoint_referee(referee_rng)
+            turn = GAME
+            environment.appoint_referee(functools.partial(stream, seed, "referee"))
             self._buffers = Buffers.allocate(environment.choices, environment.dim, game.loss_range)
             self._learner_bridge = None if environment.inlines_learner else environment.bridge_learner()
-        with self._starting(ADVERSARY):
+            turn = ADVERSARY
             environment.accept_adversary()
             self._adversary_bridge = None if adversary._runs_compiled() else environment.bridge_adversary(self._view)
+        except Exception as error:
+            raise blame(f"{self._name(turn)} cannot start", error) from error
         self._open_log()
+
+    def _read_declarations(self) -> None:
+        """The adversary may have changed them in `start`. They are fixed from here on."""
+        adversary, game = self._adversary, self._game
+        check_pair(self._learner, adversary, game)
+        memory = game.horizon if adversary.memory is None else check_whole("its memory", adversary.memory, 0)
+        self.sight, self._memory = adversary.sight, 0 if adversary.sight == "none" else memory
 
     def _open_log(self) -> None:
         environment, horizon = self._environment, self._game.horizon
@@ -122,24 +127,18 @@ class Match:
 
     def result(self) -> Result:
         rounds, (loss, expected), environment = self.rounds, self.losses, self._environment
+        totals, transcript = environment.totals, self._log.between(0, rounds) if self._record else None
         fields = {
             "game": self._game, "seed": self._seed, "learner": self._learner, "adversary": self._adversary,
             "rounds": rounds, "loss": loss, "expected_loss": expected, "comparator": environment.comparator,
-            "transcript": self._log.between(0, rounds) if self._record else None, "totals": environment.totals,
-            "_course": Course(self._paid[:rounds], self._totals_after | {rounds: environment.totals}),
+            "transcript": transcript, "totals": totals,
+            "_course": Course(self._paid[:rounds], self._totals_after | {rounds: totals}),
         }  # fmt: skip
         return environment.result(fields, lambda: self._log.between(0, rounds))
 
     def _name(self, turn: int) -> str:
         who = (self._learner, self._adversary, self._game)[turn]
         return f"{('Learner', 'Adversary', 'Game')[turn]} {type(who).__name__}"
-
-    @contextlib.contextmanager
-    def _starting(self, turn: int) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            raise blame(f"{self._name(turn)} cannot start", error) from error
 
     def _view(self) -> View:
         parts = (self._past, self._policy, self._weights)

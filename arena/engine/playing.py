@@ -34,7 +34,7 @@ def _watch(watch: Watcher, so_far: Result, rows: list[dict[str, float]]) -> None
 def _finish(match: Match, rows: list[dict[str, float]]) -> Result:
     names = dict.fromkeys(name for row in rows for name in row)
     watched = {name: np.array([row.get(name, np.nan) for row in rows]) for name in names}
-    return dataclasses.replace(match.result(), watched=watched)
+    return dataclasses.replace(match.result(), watched=watched) if rows else match.result()
 
 
 def play(

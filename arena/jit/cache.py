@@ -34,7 +34,7 @@ class Cache(caching.NullCache):  # type: ignore[misc]
         self._function = function
 
     def _file(self, signature: Any, codegen: Any) -> Path:
-        machine = codegen.magic_tuple(), sys.version, numba.__version__, np.__version__
+        machine = codegen.magic_tuple(), sys.version, numba.__version__, np.__version__, int(numba.config.OPT)
         key = hashlib.sha256(repr((signature, code_digest(self._function, signature), machine)).encode()).hexdigest()
         return _ROOT / compiler_digest() / f"{self._function.__module__}.{self._function.__qualname__}-{key[:20]}"
 

@@ -7,6 +7,7 @@ Built-in code runs without reference counting, which would take most of a small 
 allocate, and must not return an array to counted code, so results are written into arguments.
 """
 
+import copy
 import functools
 import inspect
 import uuid
@@ -15,11 +16,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import overload, overload_method
+from numba.extending import overload
 
 from arena.base.errors import ArenaError
 from arena.base.sources import is_built_in
+from arena.jit import events, methods  # noqa: F401 - importing them extends numba
 from arena.jit.cache import Cache
 from arena.jit.fragments import FragmentCompiler
 
@@ -54,14 +55,16 @@ def apart(method: _Target) -> _Target:
     return method
 
 
-def _kind(value: Any) -> Any:
+def _kinds(values: tuple[Any, ...]) -> tuple[Any, ...]:
     """Tells apart whatever numba.typeof does. That takes 50 times as long on a tuple that holds a Generator."""
-    kind = type(value)
-    if kind is np.ndarray:
-        return value.dtype, value.ndim, value.flags.num
-    if kind in _PLAIN:
-        return kind
-    return (kind, *map(_kind, value)) if isinstance(value, tuple) else numba.typeof(value)
+    kinds: list[Any] = [type(values)]
+    for value in values:
+        kind = type(value)
+        if kind is np.ndarray:
+            kinds += value.dtype, value.ndim, value.flags.num
+        else:
+            kinds.append(kind if kind in _PLAIN else _kinds(value) if isinstance(value, tuple) else numba.typeof(value))
+    return tuple(kinds)
 
 
 def entry(function: _Target) -> _Target:
@@ -71,33 +74,12 @@ def entry(function: _Target) -> _Target:
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
-        kinds = _kind(arguments)
+        kinds = _kinds(arguments)
         if kinds not in known:
             known[kinds] = dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return known[kinds](*arguments)
 
     return cast(_Target, call)
-
-
-def _calling(name: str, if_absent: Any = None) -> Callable[..., Any]:
-    """For numba's overloads: from the type of a NamedTuple, the code that calls its method `name`."""
-
-    def resolve(self: Any, *arguments: Any) -> Any:
-        method: Any = getattr(self.instance_class, "_compiled", {}).get(name)
-
-        def call(self, *arguments):  # type: ignore[no-untyped-def]
-            return method(self, *arguments)
-
-        call.__qualname__ = f"call_{name}"
-        return call if method else if_absent
-
-    return resolve
-
-
-@functools.cache
-def _teach(name: str) -> None:
-    """Let compiled code call the method `name` on any NamedTuple that has one."""
-    overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=_FRAGMENT)(_calling(name))
 
 
 def if_defined(name: str) -> Callable[..., None]:
@@ -107,7 +89,11 @@ def if_defined(name: str) -> Callable[..., None]:
         if hasattr(state, name):
             getattr(state, name)(*arguments)
 
-    overload(call_if_defined, strict=False, jit_options=_FRAGMENT)(_calling(name, lambda self, *arguments: None))
+    def resolve(state: Any, *arguments: Any) -> Any:
+        method: Any = state.instance_class._compiled.get(name)
+        return (lambda state, *arguments: method(state, *arguments)) if method else lambda state, *arguments: None
+
+    overload(call_if_defined, strict=False, jit_options=_FRAGMENT)(resolve)
     return call_if_defined
 
 
@@ -127,27 +113,10 @@ def _put(column: Any, row: Any, value: Any) -> Any:
 overload(put, strict=False, jit_options=_FRAGMENT)(_put)
 
 
-class _Methods(dict[str, Any]):
-    """A class's compiled methods. Unpickling them in a worker, where no decorator runs, teaches numba their names."""
-
-    def __init__(self, methods: dict[str, Any]) -> None:
-        super().__init__(methods)
-        for name in methods:
-            _teach(name)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Methods, (dict(self),)
-
-
-class _FieldsFirst(AttributeTemplate):  # type: ignore[misc]
-    """Without this, a method of one NamedTuple would hide a field of that name in every other."""
-
-    def generic_resolve(self, kind: Any, name: str) -> Any:
-        return kind[kind.fields.index(name)] if name in kind.fields else None
-
-
-for _key in (numba.types.NamedTuple, numba.types.NamedUniTuple):
-    infer_getattr(type("FieldsFirst", (_FieldsFirst,), {"key": _key}))
+def _deep_copy(state: Any, memo: dict[int, Any]) -> Any:
+    """What copy.deepcopy gives, but faster. Checking a proof is mostly copying states."""
+    fields = (each if type(each) in (float, int, bool) else copy.deepcopy(each, memo) for each in state)
+    return tuple.__new__(type(state), fields)
 
 
 def _is_tuples(name: str) -> bool:
@@ -163,8 +132,10 @@ def compiled(target: _Target) -> _Target:
         return _function(target)
     if not (issubclass(target, tuple) and hasattr(target, "_fields")):
         raise ArenaError(f"@compiled goes on a function or a NamedTuple, and {target.__name__} is neither.")
-    methods = {name: each for name, each in vars(target).items() if inspect.isfunction(each) and not _is_tuples(name)}
-    target._compiled = _Methods({name: inner(each) for name, each in methods.items()})  # type: ignore[attr-defined]
+    own = {name: each for name, each in vars(target).items() if inspect.isfunction(each) and not _is_tuples(name)}
+    target._compiled = {name: inner(each) for name, each in own.items()}  # type: ignore[attr-defined]
+    if is_built_in(target.__module__):
+        target.__deepcopy__ = _deep_copy  # type: ignore[attr-defined]
     # numba tells NamedTuples apart by __name__ and fields alone: two called State would share their code.
     origin = target.__module__.replace(".", "_") if is_built_in(target.__module__) else uuid.uuid4().hex[:12]
     target.__name__ = f"{target.__name__}_{origin}"

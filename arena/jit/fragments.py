@@ -12,6 +12,9 @@ from numba.core import codegen, compiler
 
 
 class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
     def _optimize_final_module(self) -> None:
         pass
 

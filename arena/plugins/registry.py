@@ -7,6 +7,7 @@ import functools
 import importlib.metadata
 import importlib.util
 import inspect
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,7 +15,7 @@ from typing import Any, TypeVar
 from arena.base.blame import blame
 from arena.base.errors import ArenaError, unknown
 from arena.base.parameters import Parameter, Parametrised, parameters_of
-from arena.base.sources import FOLDERS, PACKAGES
+from arena.base.sources import FOLDERS, PACKAGES, is_built_in
 from arena.base.specs import build, parse, split_file
 from arena.core.players import Adversary, Learner, Player
 from arena.core.rules import Rules
@@ -38,7 +39,8 @@ def _entry_points(role: type) -> dict[str, list[importlib.metadata.EntryPoint]]:
 
 
 def _refuse_if_hidden(package: str) -> None:
-    found = importlib.util.find_spec(package) if package in PACKAGES else None
+    is_ours = package in sys.modules and is_built_in(package)
+    found = importlib.util.find_spec(package) if package in PACKAGES and not is_ours else None
     if found and found.origin and Path(found.origin).parent not in FOLDERS:
         raise ArenaError(
             f"Your {found.origin} hides the installed package {package!r}, which holds the built-in "

@@ -79,6 +79,9 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(jobs, inbox), daemon=True).start()
     watchdog = _Watchdog(answers)
     parcels: dict[str, Parcel] = {}
-    send(answers, edition().encode())
-    while True:
-        send(answers, _answer(inbox.get(), parcels, watchdog))
+    try:
+        send(answers, edition().encode())
+        while True:
+            send(answers, _answer(inbox.get(), parcels, watchdog))
+    except OSError:
+        os._exit(0)  # the parent is gone, and `_listen` has not yet noticed

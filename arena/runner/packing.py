@@ -206,6 +206,12 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
+def round_trip(value: Any) -> Any:
+    """A copy, by way of the pickle that a worker would get. A class that can be imported stays the same class."""
+    _Pickler(content := io.BytesIO()).dump(value)
+    return cloudpickle.loads(content.getvalue())
+
+
 def pack(value: Any, what: str) -> Parcel:
     """Its key is its fingerprint. The source lines go with it, for tracebacks on a machine that lacks the files."""
     walk, content = _Walk(), io.BytesIO()

@@ -1,5 +1,6 @@
 """What several proofs share."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -39,8 +40,8 @@ def step_over_eta(r: Round, after: Any) -> Floats:
 
 def may_be_projected(r: Round) -> bool:
     """Whether some draw ends on the ball's edge, so that the step no longer shows ĝ."""
-    sizes = [[np.linalg.norm(after.weights), *np.linalg.norm(after.weights, axis=1)] for _, after in r.outcomes]
-    return bool(np.isclose(sizes, r.game.radius, rtol=1e-9, atol=0).any())
+    rows = [np.square(after.weights).sum(axis=1).tolist() for _, after in r.outcomes]
+    return any(math.isclose(size, r.game.radius**2, rel_tol=2e-9) for each in rows for size in (sum(each), *each))
 
 
 def approach(r: Round) -> float:

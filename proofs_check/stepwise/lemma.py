@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -55,8 +56,9 @@ class Lemma:
                 slacks = right - left if self.relation == "<=" else -abs(right - left)
         except Exception as error:
             raise blame(f"The lemma {self.name} cannot be checked on this learner", error) from error
-        slacks = np.where(np.isnan(slacks), -math.inf, slacks)
-        least = int((slacks / np.fmax(1, np.nan_to_num(np.fmax(abs(left), abs(right))))).argmin())
+        slacks[np.isnan(slacks)] = -math.inf
+        sizes = np.fmin(np.fmax(1, np.fmax(abs(left), abs(right))), sys.float_info.max)
+        least = int((slacks / sizes).argmin())
         return Sides(float(left[least]), float(right[least]), float(slacks[least]) + 0.0)
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Learner, Referee, Rules, Theorem
-from arena.extend import Floats, comparison_for, streams
+from arena.extend import Floats, comparison_for, stream
 from proofs_check.outcomes import outcomes
 
 
@@ -31,27 +31,64 @@ class Case(NamedTuple):
     comparator: Floats
 
 
+class _Position:
+    """The learner and the referee after some rounds. A search comes back to it often, so it keeps what follows."""
+
+    def __init__(self, learner: Learner, referee: Referee) -> None:
+        self.learner, self.referee = learner, referee
+        self._branches: dict[bytes, _Branch] = {}
+
+    def branch(self, x: Floats, y: Any) -> _Branch:
+        key = x.tobytes() + np.asarray(y).tobytes()
+        if key not in self._branches:
+            self._branches[key] = _Branch(self, x, y)
+        return self._branches[key]
+
+
+class _Branch:
+    """A position and the adversary's move, before the draw."""
+
+    def __init__(self, position: _Position, x: Floats, y: Any) -> None:
+        self.position, self.x, self.y = position, x, y
+        self.p = np.array(position.learner.policy(x.copy()), float)
+        self._after: dict[int, _Position] = {}
+
+    def after(self, action: int) -> _Position:
+        if action not in self._after:
+            # The two are copied together, since a referee may hold the learner.
+            learner, referee = copy.deepcopy((self.position.learner, self.position.referee))
+            learner.update(self.x.copy(), referee.observe(self.x, copy.copy(self.y), action, self.p.copy()))
+            referee.commit(self.x, self.y, action)
+            self._after[action] = _Position(learner, referee)
+        return self._after[action]
+
+    @functools.cached_property
+    def outcomes(self) -> list[tuple[float, Any]]:
+        """Copies apart from those of `after`, so that a lemma that changes one spoils no later round."""
+        return list(outcomes(self.position.learner, self.position.referee, self.x, self.y))
+
+
 class Opening:
     """A learner that has been started in a game, under a theorem."""
 
     def __init__(self, learner: Learner, theorem: Theorem, game: Rules) -> None:
         self.game, self.theorem, self.learner = game, theorem, copy.deepcopy(game.equip(learner))
-        learner_rng, *_, referee_rng = streams(0)  # as `play` would
-        self.learner.start(game, learner_rng)
-        self.referee, self.comparison = (
-            game.python_referee(self.learner, referee_rng),
+        self.learner.start(game, stream(0, "learner"))  # as `play` would
+        self.referee = game.python_referee(self.learner, stream(0, "referee"))
+        self.comparison, self._start = (
             comparison_for(game, theorem, self.learner),
+            _Position(self.learner, self.referee),
         )
         self.values = types.SimpleNamespace(**theorem.defined(theorem.values(self.learner, game)))
 
     def rounds(self, case: Case) -> Iterator[Round]:
         """An action that has no chance is replaced by the likeliest, so every path is one that can happen."""
-        learner, referee = self.learner, self.referee
+        position = self._start
         for x, y, action in case.turns:
-            p = np.array(learner.policy(x.copy()), float)
-            action = action % len(p) if p[action % len(p)] > 1e-6 else int(p.argmax())
-            yield (step := Round(self, referee, x, learner, y, p, action, case.comparator))
-            learner, referee = step._next
+            branch = position.branch(x, y)
+            action = action % len(branch.p) if branch.p[action % len(branch.p)] > 1e-6 else int(branch.p.argmax())
+            yield Round(self, branch, position.learner, y, branch.p, action, case.comparator)
+            position = branch.after(action)
 
     def allows(self, case: Case) -> bool:
         game = self.game
@@ -70,8 +107,7 @@ class Round:
     """
 
     _opening: Opening
-    _referee: Referee
-    _context: Floats
+    _branch: _Branch
     learner: Any
     y: Any
     p: Floats
@@ -81,12 +117,12 @@ class Round:
     @property
     def x(self) -> Floats:
         """In a game that has no contexts and whose outcomes are vectors, this is `y` again."""
-        return self._context if len(self._context) or not np.ndim(self.y) else self.y
+        return self._branch.x if len(self._branch.x) or not np.ndim(self.y) else self.y
 
     @property
     def losses(self) -> Floats:
         """The loss of each of the learner's choices."""
-        return np.asarray(self._referee.losses(self._context, self.y), float)
+        return np.asarray(self._branch.position.referee.losses(self._branch.x, self.y), float)
 
     @property
     def values(self) -> Any:
@@ -96,24 +132,14 @@ class Round:
     def game(self) -> Any:
         return self._opening.game
 
-    @functools.cached_property
-    def _next(self) -> tuple[Any, Referee]:
-        """The two are copied together, since a referee may hold the learner."""
-        learner, referee = copy.deepcopy((self.learner, self._referee))
-        learner.update(
-            self._context.copy(), referee.observe(self._context, copy.copy(self.y), self.action, self.p.copy())
-        )
-        referee.commit(self._context, self.y, self.action)
-        return learner, referee
-
     @property
     def after(self) -> Any:
-        return self._next[0]
+        return self._branch.after(self.action).learner
 
-    @functools.cached_property
+    @property
     def outcomes(self) -> list[tuple[float, Any]]:
         """Each possible draw's probability, and the learner after its own update."""
-        return list(outcomes(self.learner, self._referee, self._context, self.y))
+        return self._branch.outcomes
 
     def mean(self, measure: Callable[[Any], Any]) -> Any:
         """The exact expectation of measure(learner after the round)."""
@@ -121,7 +147,7 @@ class Round:
 
     def loss(self, matrix: Floats) -> float:
         """A comparator's loss in this round. In the multiclass game that is the theorem's loss of a matrix."""
-        return self._opening.comparison.round_loss(self._referee, self._context, self.y, matrix)
+        return self._opening.comparison.round_loss(self._branch.position.referee, self._branch.x, self.y, matrix)
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,7 @@ def sides_at(lemma: Lemma, rounds: Sequence[Round]) -> Sides | None:
 
 
 def _as_case(rounds: Sequence[Round]) -> Case:
-    return Case(tuple(Turn(each._context, each.y, each.action) for each in rounds), rounds[-1].U)
+    return Case(tuple(Turn(each._branch.x, each.y, each.action) for each in rounds), rounds[-1].U)
 
 
 class _FromPython(Learner):

@@ -18,7 +18,7 @@ class LinearEnvironment(Environment[LinearGame]):
         actions = self.game.actions
         return actions.points.copy() if isinstance(actions, Points) else super().read_weights()
 
-    def appoint_referee(self, rng: np.random.Generator) -> None:
+    def appoint_referee(self, rng: Callable[[], np.random.Generator]) -> None:
         super().appoint_referee(rng)
         if self.keep.transcript and self.game.choices is None:
             self.own_referee.played = []

@@ -16,7 +16,7 @@ from arena.core.view import Transcript
 from arena.engine.environment import Environment
 from arena.engine.loop import CompiledView
 from arena.games.multiclass.examples import Examples
-from arena.games.multiclass.referee import ROW, SCORED, MulticlassReferee
+from arena.games.multiclass.referee import ROW, SCORED, MulticlassReferee, referee_for
 from arena.games.multiclass.result import MulticlassResult
 from arena.games.multiclass.rows import Dense, Sparse, compiled_rows
 from arena.games.multiclass.rules import Game
@@ -73,17 +73,17 @@ class MulticlassEnvironment(Environment[Game]):
     def feedback_reader(self) -> Callable[[tuple[Any, ...]], Feedback]:
         return self.game.python_feedback
 
-    def appoint_referee(self, rng: np.random.Generator) -> None:
-        self.referee, self._totals = self.game.referee(self.learner, rng), np.zeros(0)
-        if not isinstance(self.referee, MulticlassReferee):
+    def appoint_referee(self, rng: Callable[[], np.random.Generator]) -> None:
+        self.referee, self._totals = referee_for(self.game.feedback, self.game.classes), np.zeros(0)
+        if type(self.game).referee is not Game.referee:
             raise ArenaError("a subclass of arena.Game cannot change its referee. Subclass arena.Rules instead.")
 
     def accept_adversary(self) -> None:
-        super().accept_adversary()
         given, game = self.adversary._fixed_rows(), self.game
         self._rows = rows = None if given is None else as_rows(given, "its rows")
         if rows is None:
-            return
+            return super().accept_adversary()
+        self.comparator = self.offered_comparator()
         count, dim = rows.shape
         if dim != game.dim:
             raise ArenaError(f"its rows have shape {rows.shape}, but this game needs (m, {game.dim}).")

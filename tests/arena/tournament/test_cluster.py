@@ -63,6 +63,7 @@ def dask(tmp_path_factory):
             process.wait()
 
 
+@pytest.mark.usefixtures("few_seeds")
 def test_the_separation_runs_there_too(dask):
     def run(**where):
         found = proofs_check.separation("banditron", parts=["surrogate"], quick=True, horizons=[16, 17, 18], **where)

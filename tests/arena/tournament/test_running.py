@@ -178,6 +178,7 @@ class Bad(arena.Adversary):
 """
 
 
+@pytest.mark.fresh_workers
 def test_games_that_raise_die_or_hang_are_recorded_and_tried_again_while_the_others_finish(cli):
     Path("bad.py").write_text(BAD)
     Path("e.toml").write_text(
@@ -210,6 +211,7 @@ def test_games_that_raise_die_or_hang_are_recorded_and_tried_again_while_the_oth
     assert "7 games: 5 played, 1 reused, 1 failed" in out
 
 
+@pytest.mark.fresh_workers
 def test_compiling_does_not_count_against_the_timeout():
     spec = arena.new_plugin("learner", "fast", compiled=True)
     given = {"learners": [spec], "adversaries": ["two_front"], "horizons": 10, "seeds": 3, "regret": [], "timeout": 1.5}
@@ -269,7 +271,10 @@ def test_each_plugin_gets_its_own_neighbours_also_after_an_edit():
     assert mistakes() == (1, {"ann/main": 5, "bob/main": 5})
 
 
-def test_a_worker_has_one_blas_thread_and_keeps_a_range_that_was_declared_as_text():
+@pytest.mark.fresh_workers
+def test_a_worker_has_one_blas_thread_and_keeps_a_range_that_was_declared_as_text(monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
+
     @dataclass
     class Tuned(Uniform):
         share: "Annotated[float | None, arena.Range(0, 0.5)]" = None
@@ -289,6 +294,7 @@ def test_a_worker_has_one_blas_thread_and_keeps_a_range_that_was_declared_as_tex
     assert (row["status"], row["learner.share"], row["clipped"]) == ("finished", 0.5, "share")
 
 
+@pytest.mark.fresh_workers
 def test_a_worker_with_other_sources_is_refused():
     with contextlib.closing(worker.Worker("older")) as stale, pytest.raises(arena.ArenaError, match="other sources"):
         stale.run(Job(time.time, ()))
