@@ -26,7 +26,7 @@ def find_theorem(name: str) -> Theorem:
 
 
 def theorems_for(learner: Learner, given: Theorem | str | None, spec: GameSpec | None = None) -> list[Theorem]:
-    """The one given; or else those of the learner's class, or of the nearest base that has some."""
+    """The theorem given; or else those of the learner's class, or of its nearest base class that has some."""
     name = type(learner).__name__
     if given is None:
         theorems = next(filter(None, map(theorems_of, type(learner).__mro__)), [])

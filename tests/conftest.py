@@ -10,6 +10,7 @@ import pytest
 
 # The tests already keep every core busy, and idle BLAS threads spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each worker would parse all the sources again
 gc.set_threshold(50_000, 20, 100)  # numba and pandas hold millions of objects, which a full collection visits
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)

@@ -14,20 +14,27 @@ from arena.cli.saving import with_default_plot
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCKS = r"```python\n(.*?)```(?:\s*```text\n(.*?)```)?"
+NUMBER = r"-?\d+\.?\d*(?:e-?\d+)?"
 EXAMPLES = {
-    f"{page.stem}-{number}": code
+    f"{page.stem}-{number}": found
     for page in PAGES
-    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+    for number, found in enumerate(re.findall(BLOCKS, page.read_text("utf-8"), re.DOTALL))
 }
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_each_example_runs_alone_and_prints(name, capsys, monkeypatch, tmp_path):
+def test_each_example_runs_alone_and_prints_what_its_page_shows(name, capsys, monkeypatch, tmp_path):
     module = types.ModuleType("example")
     monkeypatch.setitem(sys.modules, "example", module)
     monkeypatch.chdir(tmp_path)
-    exec(compile(EXAMPLES[name], name, "exec"), vars(module))
-    assert capsys.readouterr().out
+    code, shown = EXAMPLES[name]
+    exec(compile(code, name, "exec"), vars(module))
+    texts = capsys.readouterr().out, shown
+    printed, promised = ([float(each) for each in re.findall(NUMBER, text)] for text in texts)
+    assert shown
+    assert len({re.sub(rf"{NUMBER}|\s", "", text) for text in texts}) == 1
+    assert printed == pytest.approx(promised, rel=1e-3, abs=1e-4)  # a page rounds to four decimals
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

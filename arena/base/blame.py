@@ -26,7 +26,7 @@ def blame(where: str, error: BaseException) -> ArenaError:
 
 
 def refusal(error: ArenaError) -> str:
-    """The reason, if players could not be seated because they do not fit. If one broke, that is raised again."""
+    """Why the players do not fit the game or each other. If a player's code crashed instead, raise the error again."""
     if not isinstance(error.__cause__, ArenaError | None):
         raise error
     return str(error).partition("\n")[0]

@@ -37,6 +37,6 @@ _version = functools.cache(importlib.metadata.version)
 
 
 def versions() -> dict[str, str]:
-    """Of the packages that a game's numbers depend on."""
+    """The versions of the packages that a game's numbers depend on."""
     used = [name for name in ("cvxpy", "vowpalwabbit") if name in sys.modules]
     return {name: _version(name) for name in ("regret-arena", "numpy", "numba", "scipy", *used)}

@@ -39,7 +39,7 @@ def _game(
     spec: "GameSpec", learner: "Learner", adversary: "Adversary", data: "Data | None", passes: int | None,
     options: dict[str, Any],
 ) -> "Rules":  # fmt: skip
-    """A data set brings its own sizes and horizon."""
+    """The game that the options describe. A data set decides its sizes, and by default its horizon."""
     for player in learner, adversary:
         spec.rules.check_player(player)
     given = {name: each for name, each in options.items() if name in spec.fields or each != _HARMLESS.get(name)}

@@ -65,7 +65,7 @@ def save_figure(figure: "Figure", file: Path, as_json: bool) -> None:
 
 
 def save_findings(name: str, numbers: Any, figure: "Figure", folder: Path) -> str:
-    """Returns what to tell the user."""
+    """Write the numbers as JSON and the figure as PNG and PDF. Returns a sentence that says so."""
     from arena.base.figures import save
 
     folder.mkdir(parents=True, exist_ok=True)

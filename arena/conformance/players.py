@@ -62,7 +62,7 @@ class PlayerChecks:
         return make(Learner, self.game.reference_learners()[which])
 
     def match(self, player: Any, opponent: Any = None, game: Rules | None = None, seed: int | None = None) -> Match:
-        """The player itself plays, not a copy."""
+        """A match in which the player itself plays, not a copy."""
         is_learner, seed = isinstance(player, Learner), self.seed if seed is None else seed
         learner, adversary = (player, opponent or _Examiner()) if is_learner else (opponent or self.rival(0), player)
         return Match(learner, adversary, game or self.game, seed, record=game is None, regret=False)

@@ -5,17 +5,21 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Generic, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
+from typing_extensions import TypeVar
 
 from arena.base.arrays import Floats, as_floats
 from arena.base.errors import ArenaError
 from arena.core.players import Observation
 
+Outcome = Floats | int
+OutcomeType = TypeVar("OutcomeType", bound=Outcome, default=Any)
 
-class Referee:
+
+class Referee(Generic[OutcomeType]):
     """The losses and the feedback of a round. The engine and the lemma checker both call these methods.
 
     x is a vector, which is empty in a game without contexts. y is a vector, or a whole number if the outcomes are a
@@ -28,11 +32,11 @@ class Referee:
     feedback: str = "bandit"
     """What the learner hears: "bandit" for its own loss alone, "full" for every action's, or any other word."""
 
-    def losses(self, x: Floats, y: Any) -> ArrayLike:
+    def losses(self, x: Floats, y: OutcomeType) -> ArrayLike:
         """The loss of each of the learner's choices."""
         raise ArenaError(f"{type(self).__name__} must define losses(self, x, y).")
 
-    def observe(self, x: Floats, y: Any, action: int, p: Floats) -> Any:
+    def observe(self, x: Floats, y: OutcomeType, action: int, p: Floats) -> Any:
         """What the learner's `update` is given. This must change nothing, since a lemma asks it of every action.
 
         By default it is an `Observation` of the action's own loss, or of all the losses if `feedback` is "full".
@@ -41,51 +45,59 @@ class Referee:
         heard = losses.copy() if self.feedback == "full" else np.where(np.arange(len(p)) == action, losses, math.nan)
         return Observation(action, float(losses[action]), p, heard)
 
-    def comparator_losses(self, x: Floats, y: Any) -> ArrayLike:
+    def comparator_losses(self, x: Floats, y: OutcomeType) -> ArrayLike:
         """The vector that the engine adds up for the regret. By default it is the loss of each fixed action."""
         return self.losses(x, y)
 
-    def charge(self, x: Floats, y: Any, action: int, p: Floats) -> tuple[float, float]:
+    def charge(self, x: Floats, y: OutcomeType, action: int, p: Floats) -> tuple[float, float]:
         """The loss that the learner suffers, and its mean over the draw. Override it only if the loss is random."""
         losses = self._losses(x, y, p)
         return losses[action], float(p @ losses)
 
-    def commit(self, x: Floats, y: Any, action: int) -> None:
+    def commit(self, x: Floats, y: OutcomeType, action: int) -> None:
         """Remember the round, once the learner has heard of it."""
 
-    def _losses(self, x: Floats, y: Any, p: Floats) -> Floats:
+    def _losses(self, x: Floats, y: OutcomeType, p: Floats) -> Floats:
         return as_floats(self.losses(x, y), "its losses, one for each choice,", p.shape)
 
 
-def checked_referee(referee: Any) -> Any:
+class CompiledReferee(Protocol):
+    """What `Rules.referee` returns in a compiled game. It may also have `comparator_losses(x, y, out)` and `commit`."""
+
+    def losses(self, x: Floats, y: Any, out: Floats) -> None: ...
+
+    def observe(self, x: Floats, y: Any, action: int, p: Floats) -> Any: ...
+
+
+def checked_referee(referee: Referee | CompiledReferee) -> Referee | CompiledReferee:
     if not (isinstance(referee, Referee) or {"losses", "observe"} <= getattr(referee, "_compiled", {}).keys()):
         raise ArenaError("a game's referee must be an arena.Referee, or a @compiled state with losses and observe.")
     return referee
 
 
-class Interpreted(Referee):
+class Interpreted(Referee[OutcomeType]):
     """A compiled referee for Python to call. It runs the same methods without compiling them."""
 
-    def __init__(self, state: Any, choices: int, totals: int, to_python: Callable[[Any], Any]) -> None:
+    def __init__(self, state: CompiledReferee, choices: int, totals: int, to_python: Callable[[Any], Any]) -> None:
         self._state, self._choices, self._totals, self._to_python = state, choices, totals, to_python
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Interpreted:
         return Interpreted(copy.deepcopy(self._state, memo), self._choices, self._totals, self._to_python)
 
-    def losses(self, x: Floats, y: Any) -> Floats:
+    def losses(self, x: Floats, y: OutcomeType) -> Floats:
         self._state.losses(x, y, out := np.zeros(self._choices))
         return out
 
-    def observe(self, x: Floats, y: Any, action: int, p: Floats) -> Any:
+    def observe(self, x: Floats, y: OutcomeType, action: int, p: Floats) -> Any:
         heard = self._state.observe(x, y, action, p)
         return self._to_python(heard._make(map(copy.copy, heard)))  # its arrays may be the referee's scratch space
 
-    def comparator_losses(self, x: Floats, y: Any) -> Floats:
+    def comparator_losses(self, x: Floats, y: OutcomeType) -> Floats:
         if not hasattr(self._state, "comparator_losses"):
             return self.losses(x, y)
         self._state.comparator_losses(x, y, out := np.zeros(self._totals))
         return out
 
-    def commit(self, x: Floats, y: Any, action: int) -> None:
+    def commit(self, x: Floats, y: OutcomeType, action: int) -> None:
         if hasattr(self._state, "commit"):
             self._state.commit(x, y, action)

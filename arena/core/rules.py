@@ -19,7 +19,7 @@ from arena.base.arrays import Floats, as_finite, as_floats, read_only
 from arena.base.errors import ArenaError, IllegalAction, unknown
 from arena.base.parameters import Parametrised, check_whole, parameters_of
 from arena.core.players import ANY_GAME, Adversary, Learner, Player
-from arena.core.referee import Interpreted, Referee, checked_referee
+from arena.core.referee import CompiledReferee, Interpreted, OutcomeType, Referee, checked_referee
 from arena.core.spaces import Box, Choice, Region, Simplex, Space
 from arena.core.theorem import Theorem
 
@@ -95,7 +95,7 @@ def _as_tuples(value: Any) -> Any:
     return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
 
 
-class Rules(Referee, Parametrised):
+class Rules(Referee[OutcomeType], Parametrised):
     """A game. Subclass it as a frozen dataclass, whose fields are the game's parameters and include `horizon`.
 
     In each round the adversary picks a context x among the `contexts` and an outcome y among the `outcomes`. The
@@ -150,7 +150,7 @@ class Rules(Referee, Parametrised):
         return NO_CONTEXT
 
     @property
-    def outcomes(self) -> Space[Any]:
+    def outcomes(self) -> Space[OutcomeType]:
         """What the adversary may choose behind the learner's back."""
         raise ArenaError(f"{type(self).__name__} must give its outcomes, such as arena.Box(0, 1) or arena.Choice(2).")
 
@@ -159,7 +159,7 @@ class Rules(Referee, Parametrised):
         """The number of actions. None says that the learner offers its own `points`, and chooses among those."""
         raise ArenaError(f"{type(self).__name__} must give its number of choices.")
 
-    def referee(self, learner: Learner, rng: np.random.Generator) -> Any:
+    def referee(self, learner: Learner, rng: np.random.Generator) -> Referee[OutcomeType] | CompiledReferee:
         """Who decides the rounds of one play: the game itself, a `Referee` with a memory, or a `@compiled` state.
 
         A compiled state has `losses(x, y, out)`, which fills a zeroed `out`, and `observe`, which returns a NamedTuple.
@@ -181,7 +181,7 @@ class Rules(Referee, Parametrised):
         return feedback
 
     def compiled_feedback(self, feedback: Any, choices: int) -> Any:
-        """The reverse. It must refuse a bad index, since compiled built-ins do not check theirs."""
+        """What a compiled learner is given, for Python's feedback. Compiled built-ins check no index, so this does."""
         if not hasattr(feedback, "_fields"):
             raise ArenaError(f"a compiled learner needs its feedback as a NamedTuple, not {feedback!r:.60}.")
         if getattr(feedback, "action", 0) not in range(choices):
@@ -217,7 +217,7 @@ class Rules(Referee, Parametrised):
             )
         return float(totals @ comparator)
 
-    def round_losses(self, referee: Referee, x: Floats, y: Any, comparators: Sequence[Floats]) -> list[float]:
+    def round_losses(self, referee: Referee, x: Floats, y: OutcomeType, comparators: Sequence[Floats]) -> list[float]:
         """The loss of each of these comparators in one round."""
         totals = as_finite(referee.comparator_losses(x, y), f"{type(self).__name__}'s comparator_losses")
         return [self.comparator_loss(totals, each) for each in comparators]
@@ -340,7 +340,7 @@ class Rules(Referee, Parametrised):
             return referee
         return Interpreted(referee, self.choices_of(learner), self.comparators.shape[0], self.python_feedback)
 
-    def flatten(self, x: Floats, y: Any) -> tuple[Floats, int]:
+    def flatten(self, x: Floats, y: OutcomeType) -> tuple[Floats, int]:
         """A move as files and compiled adversaries hold it: its real numbers, and its whole number or else 0."""
         return (x, int(y)) if isinstance(self.outcomes, Choice) else (np.concatenate([x, y]), 0)
 
@@ -349,7 +349,7 @@ class Rules(Referee, Parametrised):
         size = self.contexts.shape[0]
         return (vector, label) if isinstance(self.outcomes, Choice) else (vector[:size], vector[size:])
 
-    def move(self, x: Floats, y: Any) -> Any:
+    def move(self, x: Floats, y: OutcomeType) -> Any:
         """What an adversary's `choose` returns to play x and y."""
         return (x, y) if len(x) else y
 

@@ -72,7 +72,7 @@ class Theorem:
         self.names()
 
     def names(self) -> set[str]:
-        """Those that its formulas use and do not define."""
+        """The names that its formulas use and `where` does not define."""
         formulas = [*map(_formula, (self.bound, *self.where.values())), *(_formula(t, True) for t in self.assumes)]
         return set().union(*(each.names for each in formulas)) - self.where.keys()
 

@@ -14,7 +14,7 @@ SIGHTS = ("none", "past", "policy", "weights")
 
 
 def sees(sight: str, part: str) -> bool:
-    """Each sight includes those before it."""
+    """Whether an adversary of that sight is shown `part`. Each sight includes those before it in `SIGHTS`."""
     return SIGHTS.index(sight) >= SIGHTS.index(part)
 
 

@@ -5,14 +5,14 @@ Python code is handed copies of the engine's arrays, which it may keep or change
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from arena.base.arrays import Floats, Ints, as_floats
 from arena.base.errors import ArenaError
-from arena.core.referee import Referee
+from arena.core.referee import Outcome, Referee
 from arena.engine.loop import CompiledView
 from arena.jit.decorator import compiled
 from arena.jit.intrinsics import call_python
@@ -77,14 +77,14 @@ class PythonReferee(NamedTuple):
     on_commit: int
     charged: Floats
 
-    def charge(self, x: Floats, y: Any, action: int, p: Floats) -> tuple[float, float]:
+    def charge(self, x: Floats, y: Outcome, action: int, p: Floats) -> tuple[float, float]:
         call_python(self.on_charge, (x, y, action, p))
         return self.charged[0], self.charged[1]
 
-    def observe(self, x: Floats, y: Any, action: int, p: Floats) -> tuple[()]:
+    def observe(self, x: Floats, y: Outcome, action: int, p: Floats) -> tuple[()]:
         return ()
 
-    def commit(self, x: Floats, y: Any, action: int) -> None:
+    def commit(self, x: Floats, y: Outcome, action: int) -> None:
         call_python(self.on_commit, (x, y, action))
 
 
@@ -97,11 +97,11 @@ class RefereeBridge:
         self.totals = totals
         self.state = PythonReferee(callbacks.keep(self._charge), callbacks.keep(self._commit), self._charged)
 
-    def _charge(self, x: Floats, y: Any, action: int, p: Floats) -> None:
+    def _charge(self, x: Floats, y: Outcome, action: int, p: Floats) -> None:
         self._charged[0], self._charged[1] = self._referee.charge(x, y, action, p)
         self.feedback = self._referee.observe(x, y, action, p)
 
-    def _commit(self, x: Floats, y: Any, action: int) -> None:
+    def _commit(self, x: Floats, y: Outcome, action: int) -> None:
         added = as_floats(self._referee.comparator_losses(x, y), "its comparator_losses")
         if self._first:  # only a game with a comparator_loss of its own can have totals of another shape
             self.totals, self._first = np.zeros(added.shape), False

@@ -36,12 +36,12 @@ def _update(state: LearnerState, x: Floats, p: Floats, feedback: tuple[object, .
 
 
 @entry
-def _choose(state: AdversaryState, view: CompiledView, vector: Floats) -> Any:
+def _choose(state: AdversaryState, view: CompiledView, vector: Floats) -> int:
     return state.choose(view, vector)
 
 
 @entry
-def _choose_row(state: Any, view: CompiledView) -> Any:
+def _choose_row(state: AdversaryState, view: CompiledView) -> tuple[int, int]:
     return state.choose_row(view)
 
 
@@ -134,7 +134,7 @@ class CompiledAdversary(_Compiled[RulesType, StateType], Adversary[RulesType]):
             vector = np.zeros(self._dim + self._size)
             label = _choose(self.state, seen, vector)  # type: ignore[arg-type]
             return game.move(*game.unflatten(vector, label))
-        row, label = _choose_row(self.state, seen)
+        row, label = _choose_row(self.state, seen)  # type: ignore[arg-type]
         return dense_row(self.rows, row), label
 
     def _fixed_rows(self) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
-from arena.base.arrays import Floats, as_finite, as_floats, read_only
+from arena.base.arrays import Floats, Ints, as_finite, as_floats, read_only
 from arena.base.errors import ArenaError
 from arena.core.losses import Loss
 from arena.core.players import Adversary, Learner
@@ -157,7 +157,7 @@ class Environment(Generic[RulesType]):
 
         return PythonAdversary(self.callbacks.keep(on_choose), vector, chosen)
 
-    def context_reader(self, x: Floats, chosen: Any) -> Callable[[Any], None]:
+    def context_reader(self, x: Floats, chosen: Ints) -> Callable[[Any], None]:
         """What writes a Python adversary's context into `x`."""
 
         def read(given: Any) -> None:
@@ -188,7 +188,7 @@ class Environment(Generic[RulesType]):
         """Called after each batch, with as many of its rounds as were finished."""
 
     def result(self, fields: dict[str, Any], played: Callable[[], Transcript]) -> Result:
-        """From the fields that every result has."""
+        """The result, from the fields that every result has and the rounds that were kept."""
         return Result(**fields)
 
 

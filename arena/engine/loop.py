@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple, Protocol
 
 from arena.base.arrays import Floats, Ints
+from arena.core.referee import Outcome
 from arena.engine.buffers import (
     ADVERSARY,
     GAME,
@@ -63,25 +64,28 @@ class CompiledView(NamedTuple):
 class Sight(NamedTuple):
     """The parts of a compiled view, each None if it is out of sight."""
 
-    past: Any = None
+    past: Columns | None = None
     memory: int = 0
-    weights: Any = None
-    oracle: Any = None
+    weights: Floats | None = None
+    oracle: Oracle | None = None
 
 
 class AdversaryState(Protocol):
     """An adversary as compiled code sees it. It fills in the real numbers of its move, and returns the whole one."""
 
-    def choose(self, view: CompiledView, vector: Floats) -> Any: ...
+    def choose(self, view: CompiledView, vector: Floats) -> int: ...
+
+    def choose_row(self, view: CompiledView) -> tuple[int, int]:
+        """Only an adversary with fixed rows has this, and then has no `choose`."""
 
 
 class MoveReader(Protocol):
-    def take(self, adversary: Any, view: CompiledView) -> tuple[Floats, Any]:
+    def take(self, adversary: AdversaryState, view: CompiledView) -> tuple[Floats, Outcome]:
         """Ask the adversary for x and y, and raise `IllegalMove` unless the game allows them."""
 
 
 class RefereeState(Protocol):
-    """A `Referee` as the loop sees it."""
+    """A `Referee` as the loop sees it. y is whatever the game's move reader gives."""
 
     def charge(self, x: Floats, y: Any, action: int, p: Floats) -> tuple[float, float]: ...
 
@@ -101,7 +105,7 @@ def window(past: Columns | None, start: int, end: int) -> Any:
 
 
 @inner
-def record(log: Columns, row: int, x: Floats, y: Any, action: int, p: Floats) -> None:
+def record(log: Columns, row: int, x: Floats, y: Outcome, action: int, p: Floats) -> None:
     if len(log.actions):
         put(log.x, row, x)
         put(log.y, row, y)
@@ -119,7 +123,7 @@ def _rounds(
         row = first_row + i
         status[TURN] = ADVERSARY
         past = window(sight.past, max(0, row - sight.memory), row)
-        x, y = moves.take(adversary, CompiledView(status[ROUND], past, sight.weights, sight.oracle))
+        x, y = moves.take(adversary, CompiledView(status[ROUND], past, sight.weights, sight.oracle))  # type: ignore[arg-type]
 
         ask(learner, x, buffers)
         action = draw(p, coins[i])

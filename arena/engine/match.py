@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from typing import Any
 
 import numpy as np
 from numba.core.errors import NumbaError
@@ -189,7 +188,7 @@ class Match:
     def _play(self, rounds: int) -> None:
         environment, start = self._environment, self.rounds
         # The states are looked up afresh, since a watcher may have restored a snapshot.
-        self._learner_state: Any = self._learner_bridge or self._learner.state  # type: ignore[attr-defined]
+        self._learner_state: LearnerState = self._learner_bridge or self._learner.state  # type: ignore[attr-defined]
         adversary = self._adversary_bridge or self._adversary.state  # type: ignore[attr-defined]
         self._buffers.status[TURN] = LEARNER
         environment.before_rounds(rounds)

@@ -23,7 +23,7 @@ RulesType = TypeVar("RulesType", bound=Rules, default=Any)
 
 
 class Course(NamedTuple):
-    """Of a recorded game: the loss `paid` in each round, and the comparators' `totals` after some numbers of rounds."""
+    """What a recorded game keeps for its figure: the loss `paid` in each round, and some earlier `totals`."""
 
     paid: Floats
     totals: Mapping[int, Floats]

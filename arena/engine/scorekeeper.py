@@ -1,20 +1,13 @@
 """A game's compiled referee, with the charging and adding up that the loop needs."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 from arena.base.arrays import Floats
+from arena.core.referee import CompiledReferee, Outcome
 from arena.jit.decorator import compiled, if_defined
 from arena.jit.kernels import dot, fill
 
 _comparator_losses, _commit = if_defined("comparator_losses"), if_defined("commit")
-
-
-class CompiledReferee(Protocol):
-    """What `Rules.referee` returns in a compiled game."""
-
-    def losses(self, x: Floats, y: Any, out: Floats) -> None: ...
-
-    def observe(self, x: Floats, y: Any, action: int, p: Floats) -> tuple[object, ...]: ...
 
 
 @compiled
@@ -30,14 +23,14 @@ class Scorekeeper(NamedTuple):
     totals: Floats
     has_own: bool
 
-    def charge(self, x: Floats, y: Any, action: int, p: Floats) -> tuple[float, float]:
+    def charge(self, x: Floats, y: Outcome, action: int, p: Floats) -> tuple[float, float]:
         self.referee.losses(x, y, self.losses)
         return self.losses[action], dot(p, self.losses)
 
-    def observe(self, x: Floats, y: Any, action: int, p: Floats) -> tuple[object, ...]:
-        return self.referee.observe(x, y, action, p)
+    def observe(self, x: Floats, y: Outcome, action: int, p: Floats) -> tuple[object, ...]:
+        return self.referee.observe(x, y, action, p)  # type: ignore[no-any-return]
 
-    def commit(self, x: Floats, y: Any, action: int) -> None:
+    def commit(self, x: Floats, y: Outcome, action: int) -> None:
         if self.has_own:
             _comparator_losses(self.referee, x, y, self.added)
             fill(0.0, self.losses)

@@ -81,7 +81,7 @@ def _parts(value: Any) -> tuple[Any, ...]:
 
 @functools.cache
 def compiler_digest() -> str:
-    """Of this folder's code, which decides how everything else is compiled. The kernels are followed like any code."""
+    """A digest of this folder's code, which decides how all else is compiled. The kernels count like any code."""
     digest = hashlib.sha256()
     for file in sorted(Path(__file__).parent.glob("*.py")):
         tree = ast.parse(b"" if file.stem == "kernels" else file.read_bytes())
@@ -93,6 +93,6 @@ def compiler_digest() -> str:
 
 
 def code_digest(function: Any, signature: Iterable[Any]) -> str:
-    """Of the function, the methods of the states in its signature, and all that those reach."""
+    """A digest of the function, the methods of the states in its signature, and all that those reach."""
     roots = function, *(each for kind in signature for each in _classes(kind))
     return hashlib.sha256("".join(_describe(roots, set())).encode()).hexdigest()

@@ -97,7 +97,7 @@ def _declared_by(players: Iterable[Player]) -> type[Rules]:
 
 
 def game_spec(given: GivenGame, *players: Player | None) -> GameSpec:
-    """An instance fixes all its fields but the horizon."""
+    """The game that is `given`, or else the one that the players declare. An instance fixes all but the horizon."""
     fixed: dict[str, Any] = {}
     if given is None:
         rules = _declared_by(filter(None, players))

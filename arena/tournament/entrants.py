@@ -140,7 +140,7 @@ def _matches(role: type[Player], pattern: str, wanted: str) -> Iterator[tuple[st
 
 
 def _entries(role: type[Player], given: Any) -> Iterator[tuple[_Entry, bool]]:
-    """Each with whether a glob brought it. One that cannot be loaded has the reason as its source."""
+    """The entries, each with whether a glob matched it. One that cannot be loaded has the reason as its source."""
     values = dict(given) if isinstance(given, Mapping) else {"name": given}
     if "name" not in values:
         raise ArenaError('a table needs a name, as in { name = "gaptron", gamma = [0.01, 0.1] }.')

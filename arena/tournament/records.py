@@ -6,7 +6,10 @@ import dataclasses
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from arena.core.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,8 @@ class Scoring:
     method: str
 
     @classmethod
-    def of(cls, *games: Any) -> Scoring:
-        """Of these `Rules`, which are of one class."""
+    def of(cls, *games: Rules | type[Rules]) -> Scoring:
+        """The scoring of these `Rules`, which are all of one class."""
         ends = min(each.loss_range[0] for each in games), max(each.loss_range[1] for each in games)
         least, most = (float(end) if math.isfinite(end) else None for end in ends)
         return cls(games[0].counts_mistakes, least, most, games[0].method)

@@ -68,7 +68,7 @@ def _play(lineup: Lineup, cells: Sequence[Cell], pool: Pool, store: Store, meter
 
 
 def _line_up(experiment: Folder | Mapping[str, Any]) -> tuple[Lineup, Path]:
-    """Also the folder that the experiment's paths start from."""
+    """The experiment's lineup, and the folder that its paths start from."""
     from arena.tournament.planning import line_up
     from arena.tournament.settings import at_key, check_settings, read_settings
 

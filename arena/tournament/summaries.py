@@ -48,7 +48,7 @@ def _opponent_names(plan: Plan) -> tuple[list[str], dict[tuple[object, ...], str
 
 
 def with_opponents(frame: pd.DataFrame, plan: Plan) -> pd.DataFrame:
-    """Also with the column `expected_loss`, whatever the game."""
+    """The frame with each adversary under its name in the figures, and its mistakes under `expected_loss`."""
     rules, names = _opponent_names(plan)
     frame = frame.rename(columns={"expected_mistakes": "expected_loss"})
     return frame.assign(adversary=[names[key] for key in frame[["adversary", *rules]].itertuples(False, None)])

@@ -70,7 +70,7 @@ class TableAdversary(_Solved, Adversary):
         self._rng, self.rows = rng, game.x_norm * np.eye(1, game.dim)
 
     def distribution(self, actions: Sequence[int], labels: Sequence[int]) -> Floats:
-        """Of the next label."""
+        """The distribution of the next label, after these rounds."""
         heard = [(action, action == label) for action, label in zip(actions, labels, strict=True)]
         counts = [list(labels).count(k) for k in range(self.game.classes)]
         state, order = canonical(heard, counts, self.game.feedback == "full")

@@ -7,7 +7,6 @@ import math
 import numbers
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -42,11 +41,11 @@ class Setup:
     regret: str = "external"
 
     def instances(self, horizon: int) -> set[float]:
-        """From the parameter's top down past 1/√T, at every horizon, since regret has several peaks on it."""
+        """The values to start from: from the top of the range to below 1/√T, since the regret has several peaks."""
         top = self.axis.limits.high
         return self.axis.ladder(top, math.ceil(math.log2(top * math.sqrt(horizon))) + 1, 0) | self.axis.allowed([0])
 
-    def instance(self, learner: Learner, instance: float, game: Any) -> tuple[arena.Adversary, dict[str, float]]:
+    def instance(self, learner: Learner, instance: float, game: Rules) -> tuple[arena.Adversary, dict[str, float]]:
         """The adversary for a value on the axis, and the numbers that describe it."""
         if self.adversary != "hidden_gap":
             return make(arena.Adversary, self.adversary, **{self.axis.name: instance}), {self.axis.name: instance}
@@ -55,7 +54,7 @@ class Setup:
         opening.advance(1)
         transcript = opening.result().transcript
         assert transcript is not None
-        c = instance / resolution(float(transcript.probabilities.min()), game.dim, game.horizon)
+        c = instance / resolution(float(transcript.probabilities.min()), CONTEXTS, game.horizon)
         return HiddenGap(c=c), {"gap": instance, "c": c}
 
     def regrets(self, learner: Learner, adversary: arena.Adversary, game: Rules, seeds: Sequence[int]) -> Floats:
@@ -112,7 +111,7 @@ class Contender:
         return {} if self.axis == UNTUNED else {self.axis.name: value}
 
     def tunings(self, previous: float | None) -> set[float]:
-        """Around the choice at the last horizon; at the first, a thousandfold span. No rate is assumed."""
+        """The values to start from: around the last horizon's choice, or at first a thousandfold span."""
         if previous:
             return self.axis.ladder(previous, 2, 2)
         if self.centre is None and self.axis.limits.high < math.inf:

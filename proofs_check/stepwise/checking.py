@@ -61,7 +61,7 @@ def _step(lemma: Lemma, searches: list[tuple[Rules, Search]]) -> Step:
 
 
 def check_proof(games: Sequence[Rules], learner: Learner, theorem: Theorem, seed: int) -> Proof:
-    """In the games that meet the theorem's assumptions; if there are none, in all, to show what then breaks."""
+    """Check the lemmas in the games that meet the assumptions; if none does, in all, to show what then breaks."""
     lemmas = in_order(theorem)
     try:
         openings = _openings(learner, theorem, games)

@@ -30,7 +30,7 @@ class Judgement(NamedTuple):
 
 
 def _bounds(theorem: Theorem, sample: Sample, constant: float) -> Floats:
-    """In expectation the theorem has the mean of L in its bound, which for a concave one is more."""
+    """Each game's bound. A bound in expectation is at the mean of L, which is more than their mean if it is concave."""
     values = {"C": constant} | sample.values
     bounds = np.array([theorem.value(values | {"L": loss}) for loss in sample.losses])
     if theorem.holds == "expectation" and np.isfinite(bounds).all():

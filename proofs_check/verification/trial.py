@@ -86,7 +86,7 @@ class _Trial:
                 self.unfit[family.name] = str(reason)
 
     def _tightest(self, family: Family, growths: int) -> _Candidate | None:
-        """As it stands, or with one of its parameters searched."""
+        """The family's tightest member: as it stands, or with one of its parameters searched."""
 
         def at(values: Values) -> list[_Candidate]:
             key = id(family), *values.items()
@@ -112,7 +112,7 @@ class _Trial:
         return [self._tightest(each.family, 1) or each for each in ranked[:1]] + ranked[1:]
 
     def _sample(self, chosen: _Candidate, seeds: Sequence[int]) -> Sample:
-        """A few at a time, so that the examples of many long games are never held at once."""
+        """Play the seeds a few at a time, so that the examples of many long games are never held at once."""
         adversary, sampler = chosen.family.make(chosen.values, self.sampler.game), self.sampler
         parts = [
             sampler.sample(sampler.play(adversary, seeds[at : at + 8]), chosen.comparator)
@@ -125,7 +125,7 @@ class _Trial:
         return Sample(seeds, regrets, losses, least_of([each.values for each in parts]), parts[0].worst)
 
     def _confirm(self, chosen: _Candidate, sample: Sample) -> tuple[str, Sample]:
-        """One path past an every-path bound settles it, but is played again from its seed all the same."""
+        """The verdict on further seeds. One path settles a bound on every path, so that one alone is played again."""
         batches = [self.confirming[:count] for count in CONFIRMING]
         found = judge(self.theorem, sample)
         try:

@@ -55,7 +55,7 @@ _KINDS: dict[str, type[_LemmaWitness | _BoundWitness]] = {"lemma": _LemmaWitness
 
 
 def _theorem(theorem: Theorem, given: Any, needs_lemmas: bool) -> dict[str, Any]:
-    """As data where that is all that it takes, so that a later release replays the very claim."""
+    """The theorem as data where that is enough, so that a later release replays the very same claim."""
     source = absolute(given) if isinstance(given, str) else None
     if installed_theorems().get(theorem.name) is theorem:
         source = theorem.name

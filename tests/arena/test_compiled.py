@@ -6,6 +6,7 @@ import subprocess
 import sys
 from typing import NamedTuple
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +14,10 @@ from hypothesis import strategies as st
 
 import arena
 from arena.base.sources import FOLDERS
-from arena.jit import kernels
+from arena.core.spaces import BallCheck
+from arena.engine import loop
+from arena.engine.moves import LabelMoves
+from arena.jit import dependencies, kernels
 
 GAME = arena.Game(3, 2, 50)
 
@@ -74,7 +78,10 @@ def test_the_dot_product_at_every_length(length, seed):
 
 ASK = """
 import numpy as np, arena, learners
-from arena.jit import kernels
+from arena.jit import dependencies, kernels
+from arena.engine import loop
+from arena.engine.moves import LabelMoves
+from arena.core.spaces import BallCheck
 learner = learners.Perceptron()
 learner.start(arena.Game(3, 2, 5), None)
 print(learner.policy(np.ones(2)).argmax(), "compiled" if kernels.greedy.signatures else "cached")
@@ -121,6 +128,65 @@ def test_an_edit_to_a_helper_in_another_file_is_not_answered_from_the_cache(run_
     helper = tmp_path / "arena" / "jit" / "kernels.py"
     helper.write_text(helper.read_text("utf-8").replace("if value > top:", "if value >= top:"), "utf-8")
     assert run_copy(ASK) == "2 compiled"
+
+
+ASK_TWO = """
+import numpy as np, arena, learners
+from numba.core import event
+for learner in learners.Perceptron(), learners.OvaPerceptron():
+    learner.start(arena.Game(3, 2, 5), None)
+    with event.install_recorder("numba:compile") as compiles:
+        p = learner.policy(np.zeros(2))
+    print(p.max().round(1), "compiled" if compiles.buffer else "cached")
+"""
+
+
+def test_an_edit_discards_only_the_code_that_it_changes(run_copy, tmp_path):
+    def edit(file, old, new):
+        text = (tmp_path / file).read_text("utf-8")
+        assert old in text
+        (tmp_path / file).write_text(text.replace(old, new), "utf-8")
+
+    assert run_copy(ASK_TWO).split() == ["1.0", "compiled", "1.0", "compiled"]
+    edit("learners/perceptron.py", "    def policy(", "    # A comment, which also moves the lines.\n    def policy(")
+    edit("arena/jit/kernels.py", "The class of greatest score", "The best class")
+    edit("arena/jit/decorator.py", "Compile a function", "Translate a function")
+    edit("arena/tournament/playing.py", "CHECKPOINTS = 100", "CHECKPOINTS = 101")
+    edit("learners/ova_perceptron.py", "x) >= 0 else 1.0", "x) > 0 else 1.0")
+    assert run_copy(ASK_TWO).split() == ["1.0", "cached", "0.3", "compiled"]
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "value"),
+    [
+        ("arena.engine.buffers", "TOLERANCE", 1e-3),  # a constant, two calls down
+        ("arena.engine.loop", "draw", kernels.argmin),  # a helper
+        ("arena.core.spaces", "scale", kernels.fill),  # a helper of a method of a state within a state
+    ],
+)
+def test_the_digest_follows_constants_helpers_and_the_methods_of_states(monkeypatch, owner, name, value):
+    def digest():
+        dependencies._read.cache_clear()
+        moves = LabelMoves(np.zeros(1), np.zeros(1), BallCheck(1.0), 2, np.zeros(1, int))
+        return dependencies.code_digest(loop.play_rounds.__wrapped__, [numba.typeof((moves,))])
+
+    before = digest()
+    with monkeypatch.context() as patch:
+        patch.setattr(f"{owner}.{name}", value)
+        assert digest() != before
+    assert digest() == before
+
+
+@pytest.mark.fresh_workers
+def test_a_state_with_helper_methods_plays_in_a_tournament_as_in_play(tmp_path):
+    helpers = (
+        "    def never_named_before(self):\n        return self._label()\n    def _label(self):\n        return 2\n"
+    )
+    update = "    def update(self, x, feedback):\n        pass\nclass Mine"
+    text = PLUGIN.replace("p[self.label]", "p[self.never_named_before()]").replace("class Mine", helpers + update)
+    (file := tmp_path / "helped.py").write_text(text)
+    given = {"learners": f"{file}:Mine", "adversaries": "two_front:q=0", "horizons": 7, "seeds": 1, "regret": []}
+    assert arena.run(given, tmp_path, workers=1).table.mistakes.tolist() == [7]
 
 
 def test_a_plugin_leaves_nothing_in_the_cache(run_copy, tmp_path):

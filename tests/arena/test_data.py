@@ -4,12 +4,13 @@ import io
 import json
 import re
 import tracemalloc
-from pathlib import Path
 
+import arff
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.datasets import load_digits
+from sklearn.datasets import dump_svmlight_file, load_breast_cancer, load_digits, load_iris, load_wine
 
 import adversaries
 import arena
@@ -111,16 +112,28 @@ def test_a_large_sparse_arff_is_read_as_a_small_one_is(load, monkeypatch):
     assert data.counts == {"brûlé": 4, "cut": 4, "raw": 4}
 
 
-REAL = Path(__file__).parents[3] / "shared" / "data"
+def written_by_another_program(form, X, names):
+    if form == "libsvm":
+        dump_svmlight_file(X, np.unique(names, return_inverse=True)[1], content := io.BytesIO(), zero_based=False)
+        return content.getvalue()
+    columns = [f"feature {j}" for j in range(X.shape[1])]
+    if form == "arff":
+        attributes = [*((name, "NUMERIC") for name in columns), ("class", sorted(set(names)))]
+        rows = [[*x, name] for x, name in zip(X.tolist(), names, strict=True)]
+        return arff.dumps({"relation": "real", "attributes": attributes, "data": rows})
+    marks = {"sep": ";", "decimal": ","} if form == "continental csv" else {}
+    return pd.DataFrame(X, columns=columns).assign(label=names).to_csv(index=False, **marks)
 
 
-@pytest.mark.skipif(not REAL.is_dir(), reason="the folder of real files is absent")
-def test_real_files_give_their_known_counts():
-    for name, known in json.loads((REAL / "expected.json").read_text()).items():
-        data = arena.load_data(REAL / name, **AS_IS, label="species" if name == "penguins.csv" else None)
-        assert (len(data.y), data.features, data.counts) == (known["rows"], known["features"], known["counts"]), name
-        if "sum_x" in known:
-            assert data.X.sum() == pytest.approx(known["sum_x"], abs=1e-4), name
+@pytest.mark.parametrize("form", ["csv", "continental csv", "libsvm", "arff"])
+@pytest.mark.parametrize(
+    ("source", "counts"), [(load_iris, [50, 50, 50]), (load_wine, [59, 71, 48]), (load_breast_cancer, [357, 212])]
+)
+def test_real_data_that_other_programs_wrote_gives_its_known_counts(load, source, counts, form):
+    known = source()
+    data = load(written_by_another_program(form, known.data, known.target_names[known.target].tolist()), **AS_IS)
+    assert (len(data.y), data.features, list(data.counts.values())) == (*known.data.shape, counts)
+    assert sparse.csr_array(data.X).toarray() == pytest.approx(known.data, rel=1e-12)
 
 
 def test_the_default_scaling(load):

@@ -20,7 +20,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def test_the_quick_run_from_end_to_end(cli, tmp_path):
-    status, out, err = cli("separation", "--quick", "--horizons", "512,2048,8192", "--json")
+    status, out, err = cli("separation", "--quick", "--json")
     report = json.loads(out)
     assert (status, report["format_version"]) == (0, 1)
     assert "Estimated time" in err
@@ -62,7 +62,6 @@ def test_explore_then_commit_is_exposed():
     assert part.curves["ExploreThenCommit"].interval[0] > 0.57
 
 
-@pytest.mark.usefixtures("few_seeds")
 def test_a_users_learner_with_no_declared_range(cli, tmp_path):
     (tmp_path / "mine.py").write_text(
         "import arena\nclass Mine(arena.Learner):\n    def __init__(self, share=0.25):\n        self.share = share\n"

@@ -73,7 +73,18 @@ def test_a_witness_of_format_1_still_replays(name):
     assert proofs_check.replay(STORED / f"witness_1_{name}.json", learner=learner).violated
 
 
-@pytest.mark.parametrize("text", ["", "[]", '{"format_version": 1}', '{"format_version": 2}'])
+class Forgets(learners.Scrible):
+    def update(self, x, feedback):
+        super().update(x, feedback._replace(loss=feedback.loss / len(self.centre)))
+
+
+@pytest.mark.parametrize("name", ["arms", "linear", "linear_lemma"])
+def test_a_witness_of_format_1_finds_its_game_and_gives_the_recorded_numbers(name):
+    found = proofs_check.replay(STORED / f"witness_1_{name}.json", learner=Forgets() if "lemma" in name else None)
+    assert (found.violated, found.as_recorded) == (True, True)
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"format_version": 1}', '{"format_version": 3}'])
 def test_anything_else_is_no_witness(cli, text):
     Path("w.json").write_text(text)
     status, _, err = cli("replay", "w.json")

@@ -38,7 +38,7 @@ class ArmReferee(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ArmGame(Rules):
+class ArmGame(Rules[Floats]):
     """Each of K `arms` gets a loss in [0, 1], and the learner hears those that the `feedback` graph reveals."""
 
     arms: int

@@ -45,7 +45,7 @@ def edge_lines(file: str | os.PathLike[str]) -> Iterator[tuple[int, list[str]]]:
 
 
 def _edges(feedback: Any) -> tuple[set[tuple[int, int]], int]:
-    """Those of a text, a file or a networkx graph, and how many vertices that implies."""
+    """The edges in a text, a file or a networkx graph, and how many vertices they imply."""
     if isinstance(feedback, str) and re.fullmatch(r"edges:(\d+>\d+(,\d+>\d+)*)?", feedback):
         rows: list[Any] = [tuple(map(int, pair)) for pair in re.findall(r"(\d+)>(\d+)", feedback)]
     elif isinstance(feedback, str | os.PathLike):
@@ -68,7 +68,7 @@ def _edges(feedback: Any) -> tuple[set[tuple[int, int]], int]:
 
 
 def size_of(feedback: Any) -> int | None:
-    """How many vertices it has, if that follows from it."""
+    """How many vertices the graph has; None for a family of graphs that comes in every size."""
     if isinstance(feedback, str) and feedback in FAMILIES:
         return 2 if feedback == "apple_tasting" else None
     return _edges(feedback)[1]

@@ -149,7 +149,7 @@ class Polytope(Polyhedral):
         return _solve(loss / (abs(loss).max() or 1.0), self._normals, self._limits)
 
     def reach(self, loss: Floats) -> float:
-        """Or a bound on it, if that is at most 1, which spares two linear programs."""
+        """The greatest |loss·y|; or a bound on it if that is at most 1, which spares two linear programs."""
         bound = float(abs(loss) @ self._box)
         return bound if bound <= 1 + SLACK else super().reach(loss)
 

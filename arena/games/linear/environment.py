@@ -10,6 +10,7 @@ from arena.core.view import Transcript
 from arena.engine.environment import Environment
 from arena.engine.result import Result
 from arena.games.linear.action_sets import Points
+from arena.games.linear.referees import ConvexReferee
 from arena.games.linear.rules import LinearGame
 
 
@@ -20,13 +21,12 @@ class LinearEnvironment(Environment[LinearGame]):
 
     def appoint_referee(self, rng: Callable[[], np.random.Generator]) -> None:
         super().appoint_referee(rng)
-        if self.keep.transcript and self.game.choices is None:
-            self.own_referee.played = []
+        self._points: list[Floats] = []
+        if self.keep.transcript and isinstance(self.own_referee, ConvexReferee):
+            self.own_referee.played = self._points
 
     def result(self, fields: dict[str, Any], played: Callable[[], Transcript]) -> Result:
         actions, points = self.game.actions, None
         if self.keep.transcript:
-            points = (
-                actions.points[played().actions] if isinstance(actions, Points) else np.array(self.own_referee.played)
-            )
+            points = actions.points[played().actions] if isinstance(actions, Points) else np.array(self._points)
         return Result(**fields, points=points)

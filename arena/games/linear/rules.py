@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from arena.base.arrays import Floats
 from arena.core.players import Adversary, Learner, Observation, Player, checked_observation
 from arena.core.rules import Attack, Rules, telling_gaps
 from arena.core.theorem import Theorem
@@ -16,7 +17,7 @@ from arena.games.linear.spaces import Hull, LossVectors
 
 
 @dataclass(frozen=True, init=False)
-class LinearGame(Rules):
+class LinearGame(Rules[Floats]):
     """The learner plays a point y of `actions`, and hears only its loss f·y, which is in [−1, 1] on the set."""
 
     actions: ActionSet

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,17 +14,13 @@ from arena.core.players import Feedback
 from arena.core.spaces import BallCheck
 from arena.core.view import Transcript
 from arena.engine.environment import Environment
-from arena.engine.loop import CompiledView
+from arena.engine.loop import AdversaryState, CompiledView
 from arena.games.multiclass.examples import Examples
 from arena.games.multiclass.referee import ROW, SCORED, MulticlassReferee, referee_for
 from arena.games.multiclass.result import MulticlassResult
 from arena.games.multiclass.rows import Dense, Sparse, compiled_rows
 from arena.games.multiclass.rules import Game
 from arena.jit.decorator import compiled, entry
-
-
-class RowChooser(Protocol):
-    def choose_row(self, view: CompiledView) -> tuple[int, int]: ...
 
 
 @compiled
@@ -37,7 +33,7 @@ class RowMoves(NamedTuple):
     cursor: Ints
     refused: Ints
 
-    def take(self, adversary: RowChooser, view: CompiledView) -> tuple[Floats, int]:
+    def take(self, adversary: AdversaryState, view: CompiledView) -> tuple[Floats, int]:
         row, label = adversary.choose_row(view)
         self.cursor[ROW] = row
         if not (0 <= row < self.size and 0 <= label < self.classes):

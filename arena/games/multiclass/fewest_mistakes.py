@@ -14,7 +14,7 @@ from arena.games.multiclass.least_loss import least_loss
 
 
 def best_expert(examples: Counts, experts: Experts) -> Bracket:
-    """Exact."""
+    """The exact number of mistakes of the best expert."""
     fewest, best = math.inf, 0
     for first, predictions in experts.predict_in_blocks(examples.rows, examples.counts.shape[1]):
         right = examples.counts[np.arange(len(examples.counts)), predictions].sum(axis=1)

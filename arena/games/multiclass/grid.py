@@ -9,7 +9,7 @@ from arena.base.arrays import Ints
 
 
 def count_points(dim: int, square: int) -> Decimal:
-    """How many have a squared norm of at most `square`. Where counting is too slow, the ball's volume."""
+    """How many lattice points have a squared norm of at most `square`. Past 300, it is an estimate."""
     if square > 300:
         log_volume = dim / 2 * (math.log(math.pi) + math.log(square)) - math.lgamma(dim / 2 + 1)
         # In many dimensions the volume is far too low, and the points of a smaller ball are the better guide.
@@ -25,7 +25,7 @@ def count_points(dim: int, square: int) -> Decimal:
 
 
 def list_points(dim: int, square: int) -> Ints:
-    """All of them, one a row, in lexicographic order."""
+    """The lattice points of squared norm at most `square`, one a row, in lexicographic order."""
     reach = math.isqrt(square)
     values, used = np.arange(-reach, reach + 1), np.zeros(1, np.int64)
     levels = []

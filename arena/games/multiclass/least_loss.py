@@ -28,7 +28,7 @@ def total_loss(examples: Counts, loss: Loss, matrix: Floats) -> float:
 
 
 class _Search:
-    """The best ends so far, and the ways to improve them."""
+    """The best lower and upper bounds found so far on the least loss, and the ways to improve them."""
 
     def __init__(self, examples: Counts, loss: Loss, radius: float, ball: str, tolerance: float) -> None:
         self.examples, self.loss, self.radius, self.tolerance = examples, loss, radius, tolerance

@@ -40,7 +40,7 @@ class Sparse(NamedTuple):
 
 
 def compiled_rows(rows: Any) -> Dense | Sparse:
-    """From the result of `as_rows`."""
+    """The rows that `as_rows` gave, in the form that compiled code reads."""
     if not is_sparse(rows):
         return Dense(read_only(rows))
     starts, columns = rows.indptr.astype(np.int64), rows.indices.astype(np.int64)

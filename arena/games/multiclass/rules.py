@@ -39,7 +39,7 @@ def against_experts(theorem: Theorem, learner: Learner) -> bool:
 
 
 @dataclass(frozen=True)
-class Game(Rules):
+class Game(Rules[int]):
     """Online multiclass prediction: guess the label of each example, and hear whether the guess was right.
 
     There are K `classes`, examples in `dim` dimensions of norm at most `x_norm`, and `horizon` rounds. `radius`
@@ -129,7 +129,7 @@ class Game(Rules):
 
     @classmethod
     def variants(cls, learner: Learner) -> list[dict[str, Any]]:
-        """A learner's own experts fix K and n."""
+        """The usual game, and others that differ from it in one respect. A learner's own experts fix K and n."""
         experts = getattr(learner, "experts", None)
         matrices = None if experts is None else as_experts(experts).matrices
         own = {} if matrices is None else {"classes": matrices.shape[1], "dim": matrices.shape[2]}
@@ -185,7 +185,7 @@ class Game(Rules):
         return _CHARGED.get(theorem.regret, "mistakes"), other
 
     def regret_is_costly(self, adversary: Adversary) -> bool:
-        """It is if a great many examples would have to be kept, and then fitted."""
+        """Whether a great many examples would have to be kept, and then fitted."""
         if self.horizon * (self.dim + self.classes) <= _MOST_KEPT:
             return False
         trial = make(Adversary, adversary)

@@ -40,6 +40,18 @@ def test_format_1_opens_whole(found):
     assert "ZeroDivisionError" in found.failures.traceback[0]
 
 
+def test_a_folder_of_format_1_takes_a_new_tournament_and_loses_nothing(found):
+    def stored():
+        with contextlib.closing(sqlite3.connect("o/results.sqlite")) as database:
+            return database.execute("PRAGMA user_version").fetchone()[0], set(database.execute("SELECT * FROM games"))
+
+    version, before = stored()
+    assert arena.merge(["o"], "merged").table.equals(found.table)
+    given = {"learners": "banditron", "adversaries": "two_front", "horizons": 5, "seeds": 1, "regret": []}
+    assert arena.run(given, "o", workers=1).played == 1
+    assert (version, stored()[0], before < stored()[1]) == (1, 2, True)
+
+
 def test_means_bands_fits_and_worst_adversaries_are_those_of_the_rows(found):
     games = found.table[found.table.status == "finished"]
     means, fits = found.means(), found.exponents().set_index(["learner", "adversary"])
