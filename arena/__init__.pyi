@@ -3,6 +3,7 @@ from .base.errors import IllegalAction as IllegalAction
 from .base.errors import IllegalMove as IllegalMove
 from .base.parameters import Range as Range
 from .conformance.checking import check as check
+from .core.attacks import Attack as Attack
 from .core.bracket import Bracket as Bracket
 from .core.losses import Hinge as Hinge
 from .core.losses import LogLoss as LogLoss
@@ -12,7 +13,6 @@ from .core.players import Feedback as Feedback
 from .core.players import Learner as Learner
 from .core.players import Observation as Observation
 from .core.referee import Referee as Referee
-from .core.rules import Attack as Attack
 from .core.rules import Rules as Rules
 from .core.spaces import Box as Box
 from .core.spaces import Choice as Choice

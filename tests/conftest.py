@@ -66,6 +66,11 @@ def _reuse_workers(request, monkeypatch, _idle_workers):
 
 
 @pytest.fixture
+def short_long_run(monkeypatch):
+    monkeypatch.setattr("arena.conformance.players.LONG_ROUNDS", 200)
+
+
+@pytest.fixture
 def few_seeds(monkeypatch):
     """For a test of the separation's plumbing, which asserts nothing of its statistics."""
     from proofs_check.harness import experiment

@@ -67,6 +67,11 @@ class Player(Parametrised, Generic[GameType]):
     clipped: Mapping[str, float] = MappingProxyType({})
     """The values that a theorem asked for and a parameter's range did not allow. Its bound may then be void."""
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if isinstance(game := vars(cls).get("plays"), type):
+            cls.plays = getattr(game, "kind", game.__name__)
+
     def start(self, game: GameType, rng: np.random.Generator) -> None:
         """Get ready for a new game. All randomness must come from `rng`."""
 

@@ -69,9 +69,12 @@ class CompiledReferee(Protocol):
     def observe(self, x: Floats, y: Any, action: int, p: Floats) -> Any: ...
 
 
-def checked_referee(referee: Referee | CompiledReferee) -> Referee | CompiledReferee:
+def checked_referee(referee: Referee | CompiledReferee, feedback: str) -> Referee | CompiledReferee:
+    """What a game's `referee` returned, told the game's `feedback`."""
     if not (isinstance(referee, Referee) or {"losses", "observe"} <= getattr(referee, "_compiled", {}).keys()):
         raise ArenaError("a game's referee must be an arena.Referee, or a @compiled state with losses and observe.")
+    if isinstance(referee, Referee) and referee.feedback != feedback:
+        referee.feedback = feedback
     return referee
 
 

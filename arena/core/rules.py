@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import inspect
-import math
 import numbers
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -18,28 +15,14 @@ import numpy as np
 from arena.base.arrays import Floats, as_finite, as_floats, read_only
 from arena.base.errors import ArenaError, IllegalAction, unknown
 from arena.base.parameters import Parametrised, check_whole, parameters_of
+from arena.core.attacks import Attack
+from arena.core.definition import as_json, as_tuples, check_definition
 from arena.core.players import ANY_GAME, Adversary, Learner, Player
 from arena.core.referee import CompiledReferee, Interpreted, OutcomeType, Referee, checked_referee
 from arena.core.spaces import Box, Choice, Region, Simplex, Space
 from arena.core.theorem import Theorem
 
 NO_CONTEXT = Box(0, 0, size=0)
-_OF_A_ROUND = ("losses", "observe", "comparator_losses", "charge", "commit")
-# Reports and tables put a game's fields beside these.
-_RESERVED = {
-    "name",
-    "game",
-    "learner",
-    "adversary",
-    "seed",
-    "loss",
-    "regret",
-    "tuning",
-    "rounds",
-    "status",
-    "error",
-    "data",
-}
 
 
 class Regret(NamedTuple):
@@ -53,48 +36,6 @@ class Regret(NamedTuple):
     reported: bool = True
 
 
-@dataclass(frozen=True)
-class Attack:
-    """An adversary's spec, for `verify` to try at each of the values that `grid` gives for its parameters.
-
-    It is "adaptive"; or "oblivious" if it ignores the learner; or "realisable" if also P(y | x) is linear in x.
-    `best_comparator` says that no comparator beats the one that it offers.
-    """
-
-    spec: str
-    kind: str = "adaptive"
-    grid: Mapping[str, Sequence[float]] = field(default_factory=dict)
-    best_comparator: bool = False
-
-
-def telling_gaps(size: int, horizon: int) -> list[float]:
-    """Gaps for an `Attack` that hides a better action among `size`: none, the greatest, and two of order 1/√T."""
-    return sorted({0.5, *(min(0.5, factor * math.sqrt(size / horizon)) for factor in (0.0, 1.5, 6))})
-
-
-def defined_below(cls: type, anchor: str, *names: str) -> list[str]:
-    """Those of the methods that are overridden in a subclass of the class that defines `anchor`."""
-    bases = cls.__mro__
-    below = bases[: next(place for place, base in enumerate(bases) if anchor in vars(base))]
-    return [name for name in names if any(name in vars(base) for base in below)]
-
-
-def _stored(value: Any) -> Any:
-    """A field as JSON holds it. An object that JSON cannot hold is only named."""
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    if isinstance(value, list | tuple):
-        return list(map(_stored, value))
-    if isinstance(value, str | int | float | None):
-        return value
-    cls: Any = type(value)
-    return str(getattr(value, "__name__", cls.__name__ if cls.__repr__ is object.__repr__ else value))
-
-
-def _as_tuples(value: Any) -> Any:
-    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
-
-
 class Rules(Referee[OutcomeType], Parametrised):
     """A game. Subclass it as a frozen dataclass, whose fields are the game's parameters and include `horizon`.
 
@@ -104,6 +45,7 @@ class Rules(Referee[OutcomeType], Parametrised):
 
     A game must give `kind`, `outcomes`, `choices` and `losses`. Everything else has a default.
 
+    >>> from dataclasses import dataclass
     >>> import arena
     >>> @dataclass(frozen=True)
     ... class Pennies(arena.Rules):
@@ -236,25 +178,25 @@ class Rules(Referee[OutcomeType], Parametrised):
     @property
     def sizes(self) -> dict[str, str]:
         """What tells it from the other games of its kind, as a table shows it."""
-        numbers = {name: f"{value:,.10g}" for name, value in self.symbols.items()}
-        return numbers | {
-            name: each for name, each in self.to_dict().items() if name != "feedback" and isinstance(each, str)
-        }
+        symbols, fields = self.symbols, self.to_dict()
+        derived = ("K", "N") if symbols.keys() & fields.keys() else ()  # they would repeat the fields
+        sizes = {name: f"{value:,.10g}" for name, value in symbols.items() if name not in derived or name in fields}
+        return sizes | {name: each for name, each in fields.items() if name != "feedback" and isinstance(each, str)}
 
     def describe(self) -> str:
         return ", ".join(f"{name} = {value}" for name, value in self.sizes.items())
 
     def to_dict(self) -> dict[str, Any]:
         """Its fields, as JSON holds them."""
-        return {each.name: _stored(getattr(self, each.name)) for each in dataclasses.fields(self)}  # type: ignore[arg-type]
+        return {each.name: as_json(getattr(self, each.name)) for each in dataclasses.fields(self)}  # type: ignore[arg-type]
 
     @classmethod
     def fields_from(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
         """The reverse of `to_dict`. What looks like a field's default becomes that, and any other list a tuple."""
-        fields = {name: _as_tuples(value) for name, value in stored.items()}
+        fields = {name: as_tuples(value) for name, value in stored.items()}
         for each in dataclasses.fields(cls):  # type: ignore[arg-type]
             default = each.default_factory() if callable(each.default_factory) else each.default
-            if each.name in stored and _stored(default) == stored[each.name]:
+            if each.name in stored and as_json(default) == stored[each.name]:
                 fields[each.name] = default
         return fields
 
@@ -335,7 +277,7 @@ class Rules(Referee[OutcomeType], Parametrised):
         if learner is None:
             learner = Learner()
             learner.points = np.array(self.comparators.landmarks()) if self.choices is None else None
-        referee = checked_referee(self.referee(learner, rng or np.random.default_rng(0)))
+        referee = checked_referee(self.referee(learner, rng or np.random.default_rng(0)), self.feedback)
         if isinstance(referee, Referee):
             return referee
         return Interpreted(referee, self.choices_of(learner), self.comparators.shape[0], self.python_feedback)
@@ -367,33 +309,12 @@ class Rules(Referee[OutcomeType], Parametrised):
         if player.plays not in (cls.kind, ANY_GAME):
             raise ArenaError(f"{type(player).__name__} plays the {player.plays} game, not the {cls.kind} game.")
 
-    @classmethod
-    @functools.lru_cache(maxsize=64)
-    def check_definition(cls) -> None:
-        """Refuse a class that is no game, with the line that it lacks."""
-        fields, own = getattr(cls, "__dataclass_fields__", None), vars(cls)
-        declares = inspect.get_annotations(cls) or own.keys() & (fields or {}).keys()
-        undecorated = declares and "__dataclass_fields__" not in own
-        if fields is None or undecorated or not cls.__dataclass_params__.frozen:  # type: ignore[attr-defined]
-            raise ArenaError(f"Put @dataclass(frozen=True) on {cls.__name__}. Its fields are the game's parameters.")
-        if "horizon" not in fields:
-            raise ArenaError(f"{cls.__name__} needs the field `horizon: int`.")
-        if not isinstance(getattr(cls, "kind", None), str) or cls.kind == ANY_GAME:
-            raise ArenaError(f'{cls.__name__} needs a name for its players to declare, as in kind = "pricing".')
-        for name in sorted(_RESERVED & fields.keys()):
-            raise ArenaError(f"{cls.__name__} has a field called {name}, which results use too. Rename it.")
-        if cls.referee is not Rules.referee and (ignored := defined_below(cls, "referee", *_OF_A_ROUND)):
-            raise ArenaError(
-                f"{cls.__name__} defines {ignored[0]}, which the referee that it inherits would ignore. Subclass "
-                "arena.Rules instead, or define referee too."
-            )
-
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         cls._file = getattr(sys.modules.get(cls.__module__), "__file__", None)
 
     def __post_init__(self) -> None:
-        self.check_definition()
+        check_definition(type(self))
         object.__setattr__(self, "horizon", check_whole("horizon (T)", self.horizon, 1))
         super().__post_init__()
 

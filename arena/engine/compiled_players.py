@@ -54,7 +54,7 @@ class _Compiled(Player[RulesType], Generic[RulesType, StateType]):
         raise ArenaError(f"{type(self).__name__} must define initial_state(self, game, rng).")
 
     def start(self, game: RulesType, rng: np.random.Generator) -> None:
-        self._game, (self._dim,), (self._size,) = game, game.contexts.shape, game.outcomes.shape
+        self._game, (self._context_size,), (self._outcome_size,) = game, game.contexts.shape, game.outcomes.shape
         self.state = self.initial_state(game, rng)
 
     def _started(self) -> RulesType:
@@ -93,7 +93,7 @@ class CompiledLearner(_Compiled[RulesType, StateType], Learner[RulesType]):
         return getattr(self.state, "points", None)
 
     def _x(self, x: ArrayLike) -> Floats:
-        return read_only(as_floats(x, "x", (self._dim,)))
+        return read_only(as_floats(x, "x", (self._context_size,)))
 
     def policy(self, x: ArrayLike = ()) -> Floats:
         p = np.zeros(self._started().choices_of(self))
@@ -127,11 +127,12 @@ class CompiledAdversary(_Compiled[RulesType, StateType], Adversary[RulesType]):
         if sees(self.sight, "policy"):
             choices = game.choices or len(view.policy(game.contexts.centre))
             oracle = Oracle(
-                bridge_learner(choices, view.policy, lambda *_: None, callbacks), Buffers.allocate(choices, self._dim)
+                bridge_learner(choices, view.policy, lambda *_: None, callbacks),
+                Buffers.allocate(choices, self._context_size),
             )
         seen = CompiledView(view.t, past, weights, oracle)
         if self.rows is None:
-            vector = np.zeros(self._dim + self._size)
+            vector = np.zeros(self._context_size + self._outcome_size)
             label = _choose(self.state, seen, vector)  # type: ignore[arg-type]
             return game.move(*game.unflatten(vector, label))
         row, label = _choose_row(self.state, seen)  # type: ignore[arg-type]

@@ -104,12 +104,14 @@ class Environment(Generic[RulesType]):
     # The referee.
 
     def appoint_referee(self, rng: Callable[[], np.random.Generator]) -> None:
-        self.own_referee = checked_referee(self.game.referee(self.learner, rng()))
+        self.own_referee = checked_referee(self.game.referee(self.learner, rng()), self.game.feedback)
         self._totals = np.zeros(self.game.comparators.shape)
         if isinstance(self.own_referee, Referee):
             self._bridge = RefereeBridge(self.own_referee, self._totals, self.callbacks)
             self.referee = self._bridge.state
             return
+        if hasattr(self.own_referee, "charge"):
+            raise ArenaError("a compiled referee is charged by its losses, and cannot define charge.")
         losses, has_own = np.zeros(self.choices), hasattr(self.own_referee, "comparator_losses")
         added = np.zeros_like(self._totals) if has_own else losses
         self.referee = Scorekeeper(self.own_referee, losses, added, (totals := np.zeros_like(added)), has_own)

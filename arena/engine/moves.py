@@ -7,7 +7,7 @@ import numpy as np
 
 from arena.base.arrays import Floats, Ints
 from arena.base.errors import IllegalMove
-from arena.core.rules import defined_below
+from arena.core.definition import defined_below
 from arena.core.spaces import Space
 from arena.engine.loop import AdversaryState, CompiledView
 from arena.jit.decorator import compiled

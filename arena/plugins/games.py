@@ -12,6 +12,7 @@ from arena.base.blame import blame
 from arena.base.errors import ArenaError, unknown
 from arena.base.parameters import parameters_of
 from arena.base.specs import parse, read_value
+from arena.core.definition import check_definition
 from arena.core.players import ANY_GAME, Adversary, Learner, Player
 from arena.core.rules import Rules
 from arena.plugins.registry import find, registered_name, registered_names
@@ -104,7 +105,7 @@ def game_spec(given: GivenGame, *players: Player | None) -> GameSpec:
     elif isinstance(given, str):
         name, texts = parse(given)
         rules = find(Rules, name)
-        rules.check_definition()
+        check_definition(rules)
         parameters = parameters_of(rules)
         for key, text in texts.items():
             if key not in parameters:
@@ -112,20 +113,20 @@ def game_spec(given: GivenGame, *players: Player | None) -> GameSpec:
             fixed[key] = read_value(text, parameters[key])
     elif isinstance(given, Rules):
         rules = type(given)
-        rules.check_definition()
+        check_definition(rules)
         fixed = {name: getattr(given, name) for name in parameters_of(rules) if name != "horizon"}
     elif isinstance(given, type) and issubclass(given, Rules):
         rules = given
     else:
         raise ArenaError(f"The game must be an arena.Rules, such as an arena.Game, or a spec, not {given!r:.80}.")
-    rules.check_definition()
+    check_definition(rules)
     return GameSpec(rules, fixed)
 
 
 def as_game(given: object) -> Rules:
     """One game, from itself or from a spec that gives its horizon."""
     if isinstance(given, Rules):
-        given.check_definition()
+        check_definition(type(given))
         return given
     if not isinstance(given, str):
         raise ArenaError(

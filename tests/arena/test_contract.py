@@ -12,14 +12,9 @@ import pytest
 from helpers import Random, Uniform
 
 import arena
-from arena.conformance import players as contract
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-@pytest.fixture(autouse=True)
-def _short_long_run(monkeypatch):
-    monkeypatch.setattr(contract, "LONG_ROUNDS", 200)
+pytestmark = pytest.mark.usefixtures("short_long_run")
 
 
 @pytest.mark.parametrize("name", [each.name for group in arena.list_players().values() for each in group])

@@ -1,6 +1,9 @@
 """What holds in every game: those that are registered, and those that users write."""
 
 import json
+import os
+import subprocess
+import sys
 import tracemalloc
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +20,7 @@ REGISTERED = [each.name for each in arena.list_games()]
 MORE = ["multiclass:feedback=revealing_action", "arms:feedback=loopless_clique", "linear:actions=diamonds"]
 EVERY = [*REGISTERED, *MORE, *games.EVERY]
 every_game = pytest.mark.parametrize("given", EVERY, ids=lambda given: getattr(given, "__name__", given))
+pytestmark = pytest.mark.usefixtures("short_long_run")
 
 
 def small(given, horizon=60):
@@ -96,6 +100,34 @@ def test_a_referee_with_a_memory_charges_each_switch_and_the_comparator_none(gam
     assert result.regret(realised=True).lower == pytest.approx(paid - y.sum(axis=0).min())
 
 
+def test_a_referee_of_its_own_gives_the_games_feedback_and_a_player_may_name_the_class():
+    class Seen(games.Switching):
+        feedback = "full"
+
+    class Listens(games.Leader):
+        plays = Seen
+
+        def update(self, x, feedback):
+            self.heard = feedback.losses
+
+    assert arena.play(Listens(), anywhere(lambda view: [0, 0.5, 1]), Seen(2)).learner.heard.tolist() == [0, 1.5, 2]
+
+
+def test_an_installed_game_is_listed_and_found_by_its_name_or_its_players(tmp_path):
+    (info := tmp_path / "shop-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: shop\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[arena.games]\nplain_arms = games:Arms\n")
+    script = (
+        "import arena\nclass Mine(arena.Learner):\n    plays = 'plain_arms'\n"
+        "    def policy(self, x): return [1, 0, 0]\n"
+        "print(arena.list_games()[-1].name, arena.check(Mine()).passed, arena.check('plain_arms:arms=2').passed)"
+    )
+    path = os.pathsep.join([str(tmp_path), str(Path(games.__file__).parent)])
+    shorter = "import arena.conformance.players as checks; checks.LONG_ROUNDS = 200\n"
+    said = subprocess.check_output([sys.executable, "-c", shorter + script], env=os.environ | {"PYTHONPATH": path})
+    assert said.split() == [b"plain_arms", b"True", b"True"]
+
+
 def test_delayed_feedback_arrives_late():
     class Listens(games.Leader):
         def update(self, x, feedback):
@@ -160,6 +192,11 @@ class Forgetful(games.Arms):
         return y[:2]
 
 
+class ChargesByItself(games.Arms):
+    def referee(self, learner, rng):
+        return arena.Game(3, 1, 1).referee(learner, rng)
+
+
 class Sorted(arena.Box):
     def __contains__(self, value):
         return super().__contains__(value) and list(value) == sorted(value)
@@ -176,6 +213,7 @@ class Monotone(games.Arms):
         (Overcharges, [0, 0, 0], r"Game Overcharges failed in round 0: a loss of 1.5 is outside its loss_range"),
         (Misshapen, [0, 0, 0], r"Game Misshapen failed.*must have shape \(3,\)"),
         (Forgetful, [0, 0, 0], r"comparator_losses have shape \(2,\)"),
+        (ChargesByItself, [0, 0, 0], "Game ChargesByItself cannot start.*cannot define charge"),
         (Picky, [0, 0, 0], "Adversary Calls failed in round 0: its losses must add up to 7"),
         (Monotone, [1, 0, 0], "Adversary Calls failed in round 0: its outcome .* is out of range"),
         (games.Arms, [0, 0, 2], r"Adversary Calls failed.*must lie in \[0, 1\]"),

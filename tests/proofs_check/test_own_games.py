@@ -16,6 +16,7 @@ from proofs_check import lemma
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "contextual_bandit.py"
 ROOT_T = {"regret": "external", "bound": "2*sqrt(T*log(K))", "workers": 1}
+pytestmark = pytest.mark.usefixtures("short_long_run")
 
 
 @pytest.mark.parametrize("flags", [(), ("--compiled",)], ids=["plain", "compiled"])

@@ -10,8 +10,9 @@ import numpy as np
 
 from arena.base.arrays import Flags, Floats
 from arena.base.parameters import check_whole
+from arena.core.attacks import Attack, telling_gaps
 from arena.core.players import Adversary, Learner, Observation, checked_observation, usual_feedback
-from arena.core.rules import Attack, Rules, telling_gaps
+from arena.core.rules import Rules
 from arena.core.spaces import Box
 from arena.core.theorem import Theorem
 from arena.games.graphs.feedback import as_feedback, check_hears_itself, reveals, size_of

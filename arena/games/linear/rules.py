@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from arena.base.arrays import Floats
+from arena.core.attacks import Attack, telling_gaps
 from arena.core.players import Adversary, Learner, Observation, Player, checked_observation
-from arena.core.rules import Attack, Rules, telling_gaps
+from arena.core.rules import Rules
 from arena.core.theorem import Theorem
 from arena.games.linear.action_sets import ActionSet, ConvexSet, Points
 from arena.games.linear.named_sets import as_action_set

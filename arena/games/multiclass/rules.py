@@ -11,9 +11,10 @@ import numpy as np
 from arena.base.arrays import Floats, as_floats, read_only
 from arena.base.errors import ArenaError
 from arena.base.parameters import POSITIVE, check_number, check_whole, parameters_of
+from arena.core.attacks import Attack, telling_gaps
 from arena.core.players import Adversary, Feedback, Learner
 from arena.core.referee import Referee
-from arena.core.rules import Attack, Regret, Rules, telling_gaps
+from arena.core.rules import Regret, Rules
 from arena.core.theorem import Theorem
 from arena.games.graphs.feedback import as_feedback, check_hears_itself, size_of
 from arena.games.multiclass.experts import as_experts, small_class, takes_experts
