@@ -1,31 +1,77 @@
 """What the adversaries of every game share: a game's telling moves, and what each of them costs."""
 
 import functools
+import itertools
 from typing import Any
 
 import numpy as np
 
 from arena import Adversary, Rules
 from arena.base.arrays import Floats, as_finite
+from arena.core.spaces import TOLERANCE
 
 ROUNDS_AHEAD = 1024  # random numbers are drawn for this many rounds at a time
+SAMPLES, MOST_ADDED = 512, 8  # random moves that are tried beside the landmarks, and how many of them may be kept
+REPEATS = 0, 1, 64
 
 
 class Landmarks:
-    """Each landmark of the game's contexts, with each landmark of its outcomes, in the first round.
+    """Each landmark of the game's contexts, with each landmark of its outcomes, and what they cost.
+
+    The costs are those of the first round. If all choices cost the same there, as when losses lag behind the moves,
+    they are those after the move has been repeated for the next number of rounds in `REPEATS`.
+
+    Where losses are not linear in the move, the landmarks may miss what matters. So a random move joins them if it
+    sets some choice or comparator further apart from the others than any of them does.
 
     `moves[c][o]` is what `choose` returns for them. `losses[c, o]` has the loss of each choice, and `scores[c, o]`
     that of each of the `comparators`.
     """
 
     def __init__(self, game: Rules) -> None:
-        referee, contexts, outcomes = game.python_referee(), game.contexts.landmarks(), game.outcomes.landmarks()
-        self.comparators = game.comparators.landmarks()
-        self.moves: list[list[Any]] = [[game.move(x, y) for y in outcomes] for x in contexts]
-        self.losses: Floats = as_finite([[referee.losses(x, y) for y in outcomes] for x in contexts], "The losses")
-        self.scores = np.array(
-            [[game.round_losses(referee, x, y, self.comparators) for y in outcomes] for x in contexts]
-        )
+        self._game, self.comparators = game, game.comparators.landmarks()
+        self.contexts, self._outcomes = list(game.contexts.landmarks()), list(game.outcomes.landmarks())
+        for repeats in REPEATS:
+            self._repeats = repeats
+            self._tabulate()
+            if (added := self._telling_samples()) or _contrasts(self.losses, self.scores).max() > TOLERANCE:
+                break
+        if added:
+            for x, y in added:
+                self.contexts += [] if any(np.array_equal(x, each) for each in self.contexts) else [x]
+                self._outcomes += [] if any(np.array_equal(y, each) for each in self._outcomes) else [y]
+            self._tabulate()
+
+    def _tabulate(self) -> None:
+        self.moves: list[list[Any]] = [[self._game.move(x, y) for y in self._outcomes] for x in self.contexts]
+        costs = self._costs(list(itertools.product(self.contexts, self._outcomes)))
+        self.losses, self.scores = (each.reshape(len(self.contexts), len(self._outcomes), -1) for each in costs)
+
+    def _costs(self, moves: list[tuple[Floats, Any]]) -> tuple[Floats, Floats]:
+        game, referee, losses, scores = self._game, self._game.python_referee(), [], []
+        for x, y in moves:
+            referee = game.python_referee() if self._repeats else referee
+            for _ in range(self._repeats):
+                referee.commit(x, y, 0)
+            losses.append(np.array(referee.losses(x, y)))
+            scores.append(game.round_losses(referee, x, y, self.comparators))
+        return as_finite(losses, "The losses"), np.array(scores)
+
+    def _telling_samples(self) -> list[tuple[Floats, Any]]:
+        game, rng = self._game, np.random.default_rng(0)  # the table belongs to the game, not to one play of it
+        samples = [(game.contexts.sample(rng), game.outcomes.sample(rng)) for _ in range(SAMPLES)]
+        contrasts, reached = _contrasts(*self._costs(samples)), _contrasts(self.losses, self.scores).max(axis=(0, 1))
+        slight, added = max(0.05 * contrasts.max(), 0.05 * reached.max(), TOLERANCE), list[tuple[Floats, Any]]()
+        while len(added) < MOST_ADDED and (gains := (contrasts - reached).max(axis=1)).max() > slight:
+            added.append(samples[gains.argmax()])
+            reached = np.maximum(reached, contrasts[gains.argmax()])
+        return added
+
+
+def _contrasts(losses: Floats, scores: Floats) -> Floats:
+    """How far each choice and each comparator is above the average choice, and how far below it."""
+    above = np.concatenate([losses, scores], axis=-1) - losses.mean(axis=-1, keepdims=True)
+    return np.concatenate([above, -above], axis=-1)
 
 
 class _Same:

@@ -28,10 +28,10 @@ class GreedyMoves(LandmarkAdversary):
             raise ArenaError("it needs a game with fixed choices, and here the learner offers points of its own.")
         super().start(game, rng)
         table, hidden = self._table, int(rng.integers(len(self._table.comparators)))
-        self.comparator, self._contexts = table.comparators[hidden], game.contexts.landmarks()
+        self.comparator = table.comparators[hidden]
         self._costs = self.spare * table.scores[:, :, hidden] + 1e-6 * table.losses.mean(axis=2)
 
     def choose(self, view: View[Rules]) -> Any:
         context = self._context()
-        gains = self._table.losses[context] @ view.policy(self._contexts[context]) - self._costs[context]
+        gains = self._table.losses[context] @ view.policy(self._table.contexts[context]) - self._costs[context]
         return self._table.moves[context][gains.argmax()]

@@ -4,6 +4,7 @@ import ast
 import json
 import math
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 import games
@@ -82,6 +83,53 @@ def test_following_the_leader_is_refuted_with_no_adversary_written_for_its_game(
     found.save_witness(file := tmp_path / "w.json")
     again = proofs_check.replay(file, learner=games.Leader())
     assert (again.violated, again.as_recorded) == (True, True)
+
+
+@dataclass(frozen=True)
+class FlatAtTheCorners(arena.Rules):
+    horizon: int
+    kind, outcomes, choices = "hard_to_read", arena.Box(0, 1, size=2), 2
+
+    def losses(self, x, y):
+        return np.sin(2 * np.pi * y) ** 2
+
+
+@dataclass(frozen=True)
+class FlatAtTheLandmarkContexts(FlatAtTheCorners):
+    contexts, outcomes = arena.Box(0, 1, size=2), arena.Choice(2)
+
+    def losses(self, x, y):
+        return np.eye(2)[y] * np.sin(2 * np.pi * x[0]) ** 2
+
+
+class Lagging(arena.Referee):
+    def __init__(self, lag):
+        self.queue = [np.zeros(2)] * lag
+
+    def losses(self, x, y):
+        return self.queue[0]
+
+    def commit(self, x, y, action):
+        self.queue = [*self.queue[1:], y.copy()]
+
+
+@dataclass(frozen=True)
+class LossesLag(FlatAtTheCorners):
+    lag: int = 1
+
+    def referee(self, learner, rng):
+        return Lagging(self.lag)
+
+
+@pytest.mark.parametrize("game", [FlatAtTheCorners(1), FlatAtTheLandmarkContexts(1), LossesLag(1), LossesLag(1, 9)])
+def test_a_stubborn_learner_is_refuted_though_every_landmark_costs_all_choices_alike_at_first(game):
+    class Stubborn(arena.Learner):
+        plays = "hard_to_read"
+
+        def policy(self, x):
+            return [1, 0]
+
+    assert proofs_check.verify(Stubborn(), game=game, horizons=[128], **ROOT_T).verdict == "violated"
 
 
 def test_a_claim_that_the_game_cannot_state_is_refused():
