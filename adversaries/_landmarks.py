@@ -32,40 +32,45 @@ class Landmarks:
         self._game, self.comparators = game, game.comparators.landmarks()
         self.contexts, self._outcomes = list(game.contexts.landmarks()), list(game.outcomes.landmarks())
         for repeats in REPEATS:
-            self._repeats = repeats
-            self._tabulate()
-            if (added := self._telling_samples()) or _contrasts(self.losses, self.scores).max() > TOLERANCE:
+            self._tabulate(repeats)
+            if (added := self._telling_samples(repeats)) or _contrasts(self.losses, self.scores).max() > TOLERANCE:
                 break
         if added:
             for x, y in added:
-                self.contexts += [] if any(np.array_equal(x, each) for each in self.contexts) else [x]
-                self._outcomes += [] if any(np.array_equal(y, each) for each in self._outcomes) else [y]
-            self._tabulate()
+                _include(x, self.contexts)
+                _include(y, self._outcomes)
+            self._tabulate(repeats)
 
-    def _tabulate(self) -> None:
+    def _tabulate(self, repeats: int) -> None:
         self.moves: list[list[Any]] = [[self._game.move(x, y) for y in self._outcomes] for x in self.contexts]
-        costs = self._costs(list(itertools.product(self.contexts, self._outcomes)))
+        costs = self._costs(list(itertools.product(self.contexts, self._outcomes)), repeats)
         self.losses, self.scores = (each.reshape(len(self.contexts), len(self._outcomes), -1) for each in costs)
 
-    def _costs(self, moves: list[tuple[Floats, Any]]) -> tuple[Floats, Floats]:
+    def _costs(self, moves: list[tuple[Floats, Any]], repeats: int) -> tuple[Floats, Floats]:
         game, referee, losses, scores = self._game, self._game.python_referee(), [], []
         for x, y in moves:
-            referee = game.python_referee() if self._repeats else referee
-            for _ in range(self._repeats):
+            referee = game.python_referee() if repeats else referee
+            for _ in range(repeats):
                 referee.commit(x, y, 0)
             losses.append(np.array(referee.losses(x, y)))
             scores.append(game.round_losses(referee, x, y, self.comparators))
         return as_finite(losses, "The losses"), np.array(scores)
 
-    def _telling_samples(self) -> list[tuple[Floats, Any]]:
+    def _telling_samples(self, repeats: int) -> list[tuple[Floats, Any]]:
         game, rng = self._game, np.random.default_rng(0)  # the table belongs to the game, not to one play of it
         samples = [(game.contexts.sample(rng), game.outcomes.sample(rng)) for _ in range(SAMPLES)]
-        contrasts, reached = _contrasts(*self._costs(samples)), _contrasts(self.losses, self.scores).max(axis=(0, 1))
+        contrasts = _contrasts(*self._costs(samples, repeats))
+        reached = _contrasts(self.losses, self.scores).max(axis=(0, 1))
         slight, added = max(0.05 * contrasts.max(), 0.05 * reached.max(), TOLERANCE), list[tuple[Floats, Any]]()
         while len(added) < MOST_ADDED and (gains := (contrasts - reached).max(axis=1)).max() > slight:
             added.append(samples[gains.argmax()])
             reached = np.maximum(reached, contrasts[gains.argmax()])
         return added
+
+
+def _include(value: Any, values: list[Any]) -> None:
+    if not any(np.array_equal(value, each) for each in values):
+        values.append(value)
 
 
 def _contrasts(losses: Floats, scores: Floats) -> Floats:

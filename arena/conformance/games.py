@@ -218,8 +218,10 @@ class GameChecks:
             others += [np.where(np.arange(len(y)) == j % len(y), other, y) for j, other in enumerate(others)]
         loss = np.asarray(referee.losses(x, y), float)[action]
         for other in others:
-            if not np.array_equal(other, y) and other in self.game.outcomes:
-                yield from [other] * bool(abs(np.asarray(referee.losses(x, other), float)[action] - loss) < 1e-12)
+            if np.array_equal(other, y) or other not in self.game.outcomes:
+                continue
+            if abs(np.asarray(referee.losses(x, other), float)[action] - loss) < 1e-12:
+                yield other
 
     def best_comparator(self) -> None:
         space, kind = self.game.comparators, self.game.reported_regrets()[0]
