@@ -1,7 +1,6 @@
 """One game of a tournament, as a worker plays it."""
 
 import functools
-import math
 import random
 import time
 from collections.abc import Sequence
@@ -15,13 +14,11 @@ from arena.base.sources import versions
 from arena.core.losses import Loss, as_loss
 from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
-from arena.core.theorem import Theorem
 from arena.core.view import sees
-from arena.engine.comparison import comparison_for
 from arena.engine.opening import SIDES, open_match
-from arena.engine.result import Reported, Result
+from arena.engine.result import Result
 from arena.jit.events import compiling
-from arena.plugins.theorems import covering, theorems_of
+from arena.tournament.bounds import bounds_beside
 from arena.tournament.records import Outcome
 
 CHECKPOINTS = 100  # of the loss
@@ -60,38 +57,9 @@ def _stops(adversary: Adversary, game: Rules) -> list[int]:
     return sorted({game.horizon * stop // count for stop in range(count)} - {0})
 
 
-def _bound_of(theorem: Theorem, result: Result, regret: Reported) -> float:
-    """At the loss of the best comparator found. It is NaN if the theorem says nothing of this game."""
-    learner, game, least = result.learner, result.game, regret.charged - regret.bracket.lower
-    values, behind = result.instance | theorem.values(learner, game), 0.0
-    if not regret.has_theorems:  # one about a finite class also covers this, beyond what that class is behind
-        if "N" not in theorem.names():
-            return math.nan
-        comparison = comparison_for(game, theorem, learner)
-        values, behind = values | comparison.values, comparison.loss(comparison.best([result]), result) - least
-    values |= {"L": max(0.0, least + behind)} | result.quantities(regret.bracket.comparator)
-    is_known = theorem.names() <= values.keys()
-    return theorem.value(values) + behind if is_known and not theorem.unmet(values) else math.nan
-
-
-def _bound(result: Result, kind: str, regret: Reported) -> float | None:
-    """The least bound of the theorems that cover this game."""
-    learner, game = result.learner, result.game
-    admitted = {"adaptive": True, "oblivious": result.adversary.sight == "none", "iid": result.instance}
-    bounds = (
-        _bound_of(theorem, result, regret)
-        for theorem in covering(theorems_of(type(learner)), learner, game.kind, game.feedback_delay > 0)
-        if (theorem.regret, theorem.feedback) == (kind, game.feedback) and theorem.is_about(learner)
-        if theorem.holds != "high_probability" and admitted.get(theorem.adversary)
-        if regret.loss is None or theorem.loss_of(learner, game) == regret.loss
-    )
-    return min(filter(math.isfinite, bounds), default=None)
-
-
 def _numbers(result: Result, earlier: Sequence[Result], kinds: tuple[str, ...], loss: Loss) -> dict[str, Any]:
     regrets = {kind: result.reported(kind, loss) for kind in kinds}
     brackets = {kind: each.bracket for kind, each in regrets.items()}
-    bounds = {kind: _bound(result, kind, each) for kind, each in regrets.items()}
     courses = {
         kind: [*(each._regret_so_far(kind, final) for each in earlier), float(final.bracket.lower)]
         for kind, final in regrets.items()
@@ -101,7 +69,7 @@ def _numbers(result: Result, earlier: Sequence[Result], kinds: tuple[str, ...], 
         "loss": result.loss,
         "expected_loss": result.expected_loss,
         "regret": {kind: {"lower": float(each.lower), "upper": float(each.upper)} for kind, each in brackets.items()},
-        "bound": {kind: bound for kind, bound in bounds.items() if bound is not None},
+        **bounds_beside(result, regrets),
         "over_time": {"rounds": rounds, "regret": courses, "holds_comparator": result._holds_comparator},
         "tuning": {name: float(value) for name, value in result.learner.tuning.items()},
         "clipped": {name: float(value) for name, value in result.learner.clipped.items()},
