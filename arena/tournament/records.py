@@ -81,6 +81,7 @@ class Outcome:
 
     `numbers` has loss, expected_loss, regret (for each kind, lower and upper), bound (for each kind that a
     theorem covers), over_time (not in format 1), tuning and clipped. `checkpoints` has rounds, loss and expected_loss.
+    `inputs` has the digest of each file that the game read, by its path. It is empty before format 3.
     """
 
     status: Literal["finished", "failed", "refused"]
@@ -90,6 +91,7 @@ class Outcome:
     traceback: str = ""
     seconds: float = 0.0
     versions: Mapping[str, str] = field(default_factory=dict)
+    inputs: Mapping[str, str] = field(default_factory=dict)
 
 
 Outcomes = Mapping[tuple[str, int], Outcome]

@@ -11,7 +11,7 @@ import dataclasses
 import json
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from arena.tournament.locking import WAIT, has_locks, lock_file
 from arena.tournament.records import Outcome, Outcomes, Plan, Scoring
 
 FILE = "results.sqlite"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _APPLICATION = int.from_bytes(b"rgrt")
 _SCHEMA = (
     "CREATE TABLE plans (number INTEGER PRIMARY KEY AUTOINCREMENT, started TEXT NOT NULL, plan TEXT NOT NULL)",
@@ -28,7 +28,15 @@ _SCHEMA = (
     "CREATE TABLE games (key TEXT NOT NULL, seed INTEGER NOT NULL, status TEXT NOT NULL, outcome TEXT NOT NULL,"
     " PRIMARY KEY (key, seed))",
     f"PRAGMA application_id = {_APPLICATION}",
+)
+_UPGRADE = (
+    "CREATE TABLE IF NOT EXISTS superseded (key TEXT NOT NULL, seed INTEGER NOT NULL, status TEXT NOT NULL,"
+    " outcome TEXT NOT NULL, retired TEXT NOT NULL)",
     f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+_RETIRE = (
+    "INSERT INTO superseded SELECT *, datetime('now') FROM games WHERE key = ? AND seed = ?",
+    "DELETE FROM games WHERE key = ? AND seed = ?",
 )
 _SAVE = """INSERT INTO games VALUES (?, ?, ?, ?) ON CONFLICT (key, seed)
     DO UPDATE SET status = excluded.status, outcome = excluded.outcome WHERE status != 'finished'"""
@@ -66,7 +74,7 @@ class Store:
                 for query in ("PRAGMA application_id", "PRAGMA user_version", "SELECT count(*) FROM sqlite_master")
             )
             if create and not tables:
-                for statement in _SCHEMA:
+                for statement in (*_SCHEMA, *_UPGRADE):
                     database.execute(statement)
             elif application != _APPLICATION:
                 raise ArenaError(f"{self.file} holds no results of regret-arena. It was left as it is.")
@@ -100,6 +108,15 @@ class Store:
             self._database.execute(f"BEGIN {kind}")
             yield self._database
 
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        """A file of an earlier format takes today's when it is first written to."""
+        with self._transaction() as database:
+            if database.execute("PRAGMA user_version").fetchone()[0] < FORMAT_VERSION:
+                for statement in _UPGRADE:
+                    database.execute(statement)
+            yield database
+
     def close(self) -> None:
         self._database.close()
 
@@ -107,10 +124,9 @@ class Store:
         """Make this the plan that the folder shows."""
         text = json.dumps(plan.to_dict())
         described = [(each.key, json.dumps(dataclasses.asdict(each))) for each in plan.matchups]
-        with self._transaction() as database:
+        with self._writing() as database:
             if database.execute("SELECT plan FROM plans ORDER BY number DESC LIMIT 1").fetchone() != (text,):
                 database.execute("INSERT INTO plans (started, plan) VALUES (datetime('now'), ?)", (text,))
-                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
                 database.executemany("INSERT OR IGNORE INTO matchups VALUES (?, ?)", described)
 
     def plan(self) -> Plan:
@@ -122,8 +138,15 @@ class Store:
 
     def save(self, outcomes: Outcomes) -> None:
         rows = [(*place, each.status, json.dumps(vars(each))) for place, each in outcomes.items()]
-        with self._transaction() as database:
+        with self._writing() as database:
             database.executemany(_SAVE, rows)
+
+    def retire(self, places: Iterable[tuple[str, int]]) -> None:
+        """Move the games of these keys and seeds to the table `superseded`, so that they can be played again."""
+        distinct = list(dict.fromkeys(places))
+        with self._writing() as database:
+            for statement in _RETIRE:
+                database.executemany(statement, distinct)
 
     def outcomes(self, plan: Plan) -> dict[tuple[str, int], Outcome]:
         seeds, query = {*plan.seeds, *plan.pilot_seeds}, "SELECT key, seed, outcome FROM games WHERE key = ?"

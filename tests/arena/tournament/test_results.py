@@ -49,7 +49,7 @@ def test_a_folder_of_format_1_takes_a_new_tournament_and_loses_nothing(found):
     assert arena.merge(["o"], "merged").table.equals(found.table)
     given = {"learners": "banditron", "adversaries": "two_front", "horizons": 5, "seeds": 1, "regret": []}
     assert arena.run(given, "o", workers=1).played == 1
-    assert (version, stored()[0], before < stored()[1]) == (1, 2, True)
+    assert (version, stored()[0], before < stored()[1]) == (1, 3, True)
 
 
 def test_means_bands_fits_and_worst_adversaries_are_those_of_the_rows(found):
@@ -147,10 +147,24 @@ def test_a_finished_game_is_never_overwritten_by_a_failure(found):
     assert arena.load_tournament("o").failed == 1
 
 
+def test_a_retired_game_is_kept_and_its_place_takes_a_new_one(found):
+    place, old = next(iter(found._outcomes.items()))
+    new = Outcome("finished", {"loss": 3}, inputs={"rate.txt": "abc"})
+    with contextlib.closing(Store(Path("o"))) as store:
+        store.retire([place, place, ("no such key", 0)])
+        assert store.outcomes(found._plan).keys() == found._outcomes.keys() - {place}
+        store.save({place: new})
+        assert store.outcomes(found._plan)[place] == new
+        store.retire([place])
+    with contextlib.closing(sqlite3.connect("o/results.sqlite")) as database:
+        kept = database.execute("SELECT key, seed, outcome ->> '$.numbers.loss' FROM superseded").fetchall()
+    assert kept == [(*place, old.numbers["loss"]), (*place, 3)]
+
+
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("PRAGMA user_version = 3", "format version 3"),
+        ("PRAGMA user_version = 4", "format version 4"),
         ("PRAGMA application_id = 0", "holds no results"),
         ("", "damaged"),
     ],
