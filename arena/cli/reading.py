@@ -23,12 +23,14 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "bias": (bool, "", "Add a constant feature. Default: yes, except for digits."),
     "norm": (str, "each|largest|none", "How rows get into the unit ball. Default: each."),
     "format": (str, "csv|xlsx|libsvm|arff|vw|npz", "Default: from the content."),
-    "encoding": (str, "NAME", "Default: UTF-8, UTF-16 or Windows-1252."),
+    "encoding": (str, "NAME", "Default: ASCII, UTF-8, UTF-16 or Windows-1252."),
     "delimiter": (str, "CHARACTER", "Of a table; or tab or space."),
     "decimal": (str, ".|,", "The decimal mark."),
     "header": (bool, "", "Whether the first row names the columns."),
     "first_index": (int, "0|1", "Of a LIBSVM file's features."),
     "sheet": (str, "NAME", "Of an .xlsx file that has several."),
+    "doubtful": (str, "drop|keep", "For rows that may be totals or headers. Default: ask."),
+    "weights": (str, "ignore", "Play each row once, though the file weighs them. Default: ask."),
 }
 
 

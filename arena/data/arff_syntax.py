@@ -29,7 +29,7 @@ class Instance(NamedTuple):
 
     line: int
     entries: Entries
-    is_weighted: bool
+    weight: float
 
 
 def _tokens(line: int, text: str, percent_in_words: bool = True) -> list[str]:
@@ -63,8 +63,15 @@ def _attribute(line: int, tokens: Sequence[str]) -> Attribute:
 
 
 def _instance(line: int, tokens: list[str], width: int) -> Instance:
-    is_weighted = len(tokens) > 3 and tokens[-3::2] == ["{", "}"]
-    tokens, indices = tokens[:-3] if is_weighted else tokens, list(range(width if tokens[0] != "{" else 0))
+    if tokens[0].lower() in ("@relation", "@attribute", "@data"):
+        raise broken(line, f"{tokens[0]} starts a second header. If it is like the first, delete it with its @data.")
+    weight = 1.0
+    if len(tokens) > 3 and tokens[-3::2] == ["{", "}"]:
+        try:
+            tokens, weight = tokens[:-3], float(tokens[-2])
+        except ValueError:
+            raise broken(line, f"its weight {tokens[-2]!r} is no number.") from None
+    indices = list(range(width if tokens[0] != "{" else 0))
     if tokens[0] == "{":
         words, tokens, last = tokens[1:-1:2], tokens[2:-1:2], tokens[-1]
         indices = [int(word) if word.isdecimal() and len(word) < 10 else width for word in words]
@@ -78,9 +85,7 @@ def _instance(line: int, tokens: list[str], width: int) -> Instance:
     elif len(tokens) != width:
         advice = "Quote a value that has a space" if len(tokens) > width else "Write ? for one that is missing"
         raise broken(line, f"it has {len(tokens)} values, for {width} attributes. {advice}.")
-    return Instance(
-        line, {at: None if t == "?" else _text(t) for at, t in zip(indices, tokens, strict=True)}, is_weighted
-    )
+    return Instance(line, {at: None if t == "?" else _text(t) for at, t in zip(indices, tokens, strict=True)}, weight)
 
 
 def parse(text: str) -> tuple[list[Attribute], Iterator[Instance]]:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import dataclasses
+
 import pandas as pd
 
 from arena.base.errors import ArenaError
 from arena.data.columns import Column, column_of, find
-from arena.data.encoding import LABEL_NAMES, from_columns
+from arena.data.encoding import from_columns
+from arena.data.labels import LABEL_NAMES
 from arena.data.raw import Options, Raw
+from arena.tables.body import table_of
 from arena.tables.cells import DELIMITERS, Row, split, usual_width
-from arena.tables.layout import layout_of
-from arena.tables.numbers import decimal_mark
+from arena.tables.faults import listed
 from arena.tables.workbook import read_sheet
 
 
@@ -19,21 +22,23 @@ def _from_rows(rows: list[Row], delimiter: str, options: Options, choices: dict[
         raise ArenaError(
             "it has no table of a label and features." + " Give its --delimiter or --format." * ("delimiter" in choices)
         )
-    titles, header, body = layout_of(rows, options.header, LABEL_NAMES)
-    if not body:
-        raise ArenaError("it has a header, but no rows.")
+    header, body, mark, skipped = table_of(
+        rows, delimiter, options.header, options.decimal, options.doubtful, LABEL_NAMES
+    )
+    totals = skipped.pop("a total", [])
     choices["header"] = f"line {header[0]}" if header else "none"
-    if titles:
-        choices["header"] += f"; skipped as a title: line {', '.join(map(str, titles))}"
-    choices["decimal"] = options.decimal or decimal_mark(body, delimiter)
+    choices["header"] += "".join(f"; skipped as {what}: {listed(lines)}" for what, lines in skipped.items())
+    choices["decimal"] = mark
     cells = pd.DataFrame([cells for _, cells in body], index=[line for line, _ in body], dtype=object)
     names = header[1] if header else [""] * cells.shape[1]
     text = {find(names, each) for each in options.text}
     columns: list[Column] = []
     for index, name in enumerate(names):
         title = name or f"column {index + 1}" + " (unnamed)" * bool(header)
-        columns.append(column_of(name, title, cells[index], choices["decimal"], index in text))
-    return from_columns(columns, options, choices)
+        columns.append(column_of(name, title, cells[index], mark, index in text))
+    found = from_columns(columns, options, choices)
+    notes = [f"Left out as a total or a mean: {listed(totals)}. If that is data, give --doubtful keep."] * bool(totals)
+    return dataclasses.replace(found, warnings=(*notes, *found.warnings))
 
 
 def read_delimited(text: str, options: Options) -> Raw:

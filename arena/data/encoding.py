@@ -12,10 +12,9 @@ from scipy import sparse
 
 from arena.base.errors import ArenaError
 from arena.data.columns import Column, find
-from arena.data.raw import Options, Raw, look_alikes
+from arena.data.labels import LABEL_NAMES, without_marks
+from arena.data.raw import WEIGHT_NAME, Options, Raw, look_alikes
 from arena.tables.faults import broken
-
-LABEL_NAMES = frozenset({"label", "labels", "class", "target"})
 
 
 def _guess_label(columns: list[Column]) -> Column:
@@ -66,22 +65,16 @@ def _encode(column: Column) -> Any:
 
 def _labels(label: Column, place: int, options: Options) -> tuple[list[str], list[str]]:
     """The labels as written, and a warning. Whole numbers lose their spelling only if that merges none of them."""
-    labels = label.written.mask(label.written == "?", "")
-    marks = labels[(label.cells == "") & (labels != "")]
+    written = label.written.mask(label.written == "?", label.cells)  # in ARFF, a quoted ? is a class
+    name = shlex.quote(label.name) if label.name else str(place + 1)
+    labels, warnings = without_marks(written.tolist(), written.index.tolist(), name, label.declared, options.missing)
     if label.declared:
-        return label.cells.mask(label.cells == "", labels).tolist(), []
-    warnings = []
-    if len(marks):
-        keep = f"If it is a class, give --text {shlex.quote(label.name) if label.name else place + 1}."
-        if options.missing != "drop":
-            what = f"the label {marks.iloc[0]!r} may be a class, or mean that the row has no label."
-            raise broken(marks.index[0], f"{what} {keep} Otherwise --missing drop leaves out such rows.")
-        warnings.append(f"The {len(marks):,} rows with a label such as {marks.iloc[0]!r} were left out. {keep}")
+        return written.tolist(), []
     numbers = None if label.numbers is None else label.numbers[label.present.index]
     is_whole = numbers is not None and ((numbers % 1 == 0) & (numbers.abs() < 2**53)).all()
     if is_whole and label.distinct == label.present.nunique():
         return label.numbers.map(repr).mask(label.cells == "", "").tolist(), warnings
-    return label.cells.tolist(), warnings
+    return labels, warnings
 
 
 def _warnings(features: Sequence[Column], dropped: Mapping[Column, str], told: Sequence[Column]) -> Iterator[str]:
@@ -104,6 +97,8 @@ def _warnings(features: Sequence[Column], dropped: Mapping[Column, str], told: S
 def _why_dropped(column: Column, is_date: bool) -> str | None:
     if not column.distinct:
         return " (empty)"
+    if column.numbers is not None and WEIGHT_NAME.fullmatch(column.name):
+        return " (weights)"
     if is_date or (column.never_repeats and column.holds_dates):
         return " (dates)"
     return " (an id)" if column.is_id else None
@@ -133,7 +128,10 @@ def from_columns(
     choices = choices | {"label": label.title, "drop": left_out, "text": encoded}
     if blank := sum(len(column.cells) - len(column.present) for column in texts):
         choices["text"] += f"; {blank:,} missing cells count as none of the values"
-    X = sparse.hstack(list(map(_encode, features)), format="csr")
+    blocks = list(map(_encode, features))
+    titles = [column.title for column, block in zip(features, blocks, strict=True) for _ in range(block.shape[1])]
+    weights = next((column.numbers.fillna(1).tolist() for column, why in dropped.items() if why == " (weights)"), ())
     labels, doubts = _labels(label, columns.index(label), options)
     warnings = (*doubts, *_warnings(features, dropped, [*keep, *text]))
-    return Raw(X, labels, label.cells.index.tolist(), len(features), choices, warnings)
+    X, lines = sparse.hstack(blocks, format="csr"), label.cells.index.tolist()
+    return Raw(X, labels, lines, len(features), choices, warnings, titles.__getitem__, weights)

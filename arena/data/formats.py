@@ -15,8 +15,8 @@ import numpy as np
 from scipy import sparse
 
 from arena.base.errors import ArenaError
-from arena.data.labels import whole
-from arena.data.raw import MOST_FEATURES, Options, Raw, too_many_features
+from arena.data.labels import whole, without_marks
+from arena.data.raw import MOST_FEATURES, WEIGHT_NAME, Options, Raw, too_many_features
 from arena.tables.faults import broken
 from arena.tables.unpacking import archive_members
 
@@ -92,9 +92,16 @@ def read_libsvm(text: str, options: Options) -> Raw:
         row = np.searchsorted(X.indptr, zeros[0], side="right") - 1
         raise broken(lines[row][0], "it has the index 0, but --first-index is 1.")
     X = sparse.csr_array((X.data, X.indices - first, X.indptr), shape=(X.shape[0], X.shape[1] - first))
-    return Raw(
-        X, list(map(_label_of, y.tolist())), [number for number, _ in lines], X.shape[1], {"first_index": str(first)}
-    )
+    labels, numbers = list(map(_label_of, y.tolist())), [number for number, _ in lines]
+    return Raw(X, labels, numbers, X.shape[1], {"first_index": str(first)}, title=lambda at: f"feature {at + first}")
+
+
+def _is_text(options: Options) -> bool:
+    """Whether --text names the label, which is the only column that it can name in these formats."""
+    for column in options.text:
+        if column != "label":
+            raise ArenaError(f"in this format --text takes only label, not {column!r}.")
+    return bool(options.text)
 
 
 def _vw_value(number: int, token: str) -> tuple[str, float]:
@@ -110,7 +117,7 @@ def read_vw(text: str, options: Options) -> Raw:
 
     Features without a name, as in `| :0.5 :2`, are known by their places in their namespace.
     """
-    lines, labels, weighted = _numbered_lines(text), [], 0
+    lines, labels, weights = _numbered_lines(text), [], []
     names: dict[tuple[str, str], int] = {}
     starts, columns, values = [0], array("q"), array("d")
     for number, line in lines:
@@ -122,7 +129,7 @@ def read_vw(text: str, options: Options) -> Raw:
         if not sections or len(words) > 2 or re.search("[:,]", "".join(words)):
             raise broken(number, "it is not a multiclass example: LABEL | NAME:VALUE …")
         labels.append("" if not words else words[0] if (label := whole(words[0])) is None else str(label))
-        weighted += len(words) == 2 and _vw_value(number, f"weight:{words[1]}")[1] != 1
+        weights.append(_vw_value(number, f"weight:{words[1]}")[1] if len(words) == 2 else 1.0)
         for section in sections:
             tokens = section.split()
             space, scale = _vw_value(number, tokens.pop(0)) if section[:1].strip() else ("", 1.0)
@@ -135,8 +142,11 @@ def read_vw(text: str, options: Options) -> Raw:
         starts.append(len(values))
     order = sorted(names, key=lambda key: (key[0], len(key[1]), key[1]))  # so that 2 comes before 10
     X = sparse.csr_array((values, columns, starts), shape=(len(lines), len(names)))[:, [names[key] for key in order]]
-    choices = {"format": f"vw; the importance weights of {weighted:,} rows are ignored"} if weighted else {}
-    return Raw(X, labels, [number for number, _ in lines], len(names), choices)
+    numbers = [number for number, _ in lines]
+    labels, warnings = without_marks(labels, numbers, "label", _is_text(options), options.missing)
+    return Raw(
+        X, labels, numbers, len(names), {}, tuple(warnings), lambda at: " ".join(order[at]).strip(), weights
+    )  # fmt: skip
 
 
 def _pick(archive: Any, names: tuple[str, ...], what: str) -> str:
@@ -155,6 +165,8 @@ def read_npz(content: bytes, options: Options) -> Raw:
             names = ("y", "Y", "labels", "target", "arr_1") if options.label is None else (str(options.label),)
             label = _pick(archive, names, "labels (see --label)")
             y = archive[label]
+            given = (archive[e] for e in archive if WEIGHT_NAME.fullmatch(e) or e.lower() in ("w", "weight", "weights"))
+            weights = next((each.astype(float).ravel().tolist() for each in given if each.size == y.size), ())
             if {"format", "shape"} <= set(archive):
                 X = sparse.load_npz(io.BytesIO(content))
             else:
@@ -167,5 +179,6 @@ def read_npz(content: bytes, options: Options) -> Raw:
     except (ValueError, TypeError, KeyError, OSError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
         raise ArenaError(f"it is no .npz of plain arrays: {error}") from None
     write = {"S": lambda each: each.decode(errors="replace"), "f": _label_of}.get(y.dtype.kind, str)
-    labels = list(map(write, y.ravel().tolist()))
-    return Raw(X, labels, None, X.shape[1], {"label": label})
+    written = list(map(write, y.ravel().tolist()))
+    labels, warnings = without_marks(written, None, "label", _is_text(options), options.missing)
+    return Raw(X, labels, None, X.shape[1], {"label": label}, tuple(warnings), weights=weights)

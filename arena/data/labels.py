@@ -1,6 +1,6 @@
 """From the labels that people use to the classes 0…K−1."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 
 import numpy as np
@@ -8,6 +8,33 @@ from numpy.typing import ArrayLike
 
 from arena.base.arrays import Ints
 from arena.base.errors import ArenaError
+from arena.tables.numbers import MISSING
+
+LABEL_NAMES = frozenset({"label", "labels", "class", "target"})
+
+
+def place_of(row: int, lines: Sequence[int] | None) -> str:
+    return f"line {lines[row]}" if lines else f"row {row}"
+
+
+def without_marks(
+    labels: Sequence[str], lines: Sequence[int] | None, column: str, is_text: bool, missing: str
+) -> tuple[list[str], list[str]]:
+    """The labels, with "" for those that are missing; and a warning.
+
+    A word such as NA or null is a class if the label's `column` `is_text`. Otherwise it is a question.
+    """
+    marks = set() if is_text else {label for label in set(labels) if label.lower() in MISSING} - {"", "?"}
+    rows, warnings = [row for row, label in enumerate(labels) if label in marks], []
+    if rows:
+        keep, first = f"If it is a class, give --text {column}.", labels[rows[0]]
+        if missing != "drop":
+            raise ArenaError(
+                f"{place_of(rows[0], lines)}: the label {first!r} may be a class, or mean that the row has no label. "
+                f"{keep} Otherwise --missing drop leaves out such rows."
+            )
+        warnings.append(f"The {len(rows):,} rows with a label such as {first!r} were left out. {keep}")
+    return ["" if label in marks or label == "?" else label for label in labels], warnings
 
 
 def whole(label: str) -> int | None:

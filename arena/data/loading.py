@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import importlib.metadata
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,13 +19,14 @@ from arena.base.parameters import POSITIVE, check_number, parameters_of
 from arena.data import scaling
 from arena.data.formats import read_libsvm, read_npz, read_vw
 from arena.data.guessing import guess_format
-from arena.data.labels import numbered
+from arena.data.labels import numbered, place_of
 from arena.data.raw import MOST_CLASSES, MOST_FEATURES, Options, Raw, look_alikes, too_many_features
 from arena.games.multiclass.rules import Game
 from arena.tables import unpacking
 from arena.tables.faults import Ambiguous
 from arena.tables.workbook import is_workbook
 
+_MOST_NAMED = 5  # cells
 _ONLY_FOR = {
     "delimiter": ["csv"],
     "decimal": ["csv", "xlsx"],
@@ -32,13 +34,16 @@ _ONLY_FOR = {
     "label": ["csv", "xlsx", "arff", "npz"],
     "drop": ["csv", "xlsx", "arff"],
     "keep": ["csv", "xlsx", "arff"],
-    "text": ["csv", "xlsx", "arff"],
+    "text": ["csv", "xlsx", "arff", "vw", "npz"],
+    "doubtful": ["csv", "xlsx"],
     "first_index": ["libsvm"],
     "sheet": ["xlsx"],
 }
 _ADVICE = {
     "header": "Give --header or --no-header.",
     "decimal": "Give --decimal , or --decimal .",
+    "doubtful": "Give --doubtful drop or --doubtful keep.",
+    "format": "Give --format csv or --format vw.",
     "sheet": "Give --sheet with one of them.",
 }
 
@@ -134,8 +139,8 @@ def _check_options(options: Options, kind: str) -> None:
             raise ArenaError(f"it is read as {kind}, on which --{name.replace('_', '-')} has no bearing.")
 
 
-def _complete(found: Raw, missing: str) -> tuple[Any, list[str], str]:
-    """The rows and labels with nothing missing, and what was done about it."""
+def _complete(found: Raw, missing: str) -> tuple[Any, list[str], Ints, str]:
+    """The rows and labels with nothing missing, their places among those that were found, and what was done."""
     X, labels = found.X, np.array(found.labels, dtype=object)
     X.sum_duplicates()
     row_of = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
@@ -146,10 +151,10 @@ def _complete(found: Raw, missing: str) -> tuple[Any, list[str], str]:
         (row_of[holes] if missing == "error" else [], "it has a missing cell."),
     ):
         if len(rows):
-            raise ArenaError(f"{f'line {found.lines[rows[0]]}' if found.lines else f'row {rows[0]}'}: {what}")
-    done = "none"
+            raise ArenaError(f"{place_of(rows[0], found.lines)}: {what}")
+    done, kept = "none", np.arange(len(labels))
     if missing == "drop":
-        kept = np.setdiff1d(np.arange(len(labels)), [*row_of[holes], *unlabelled])
+        kept = np.setdiff1d(kept, [*row_of[holes], *unlabelled])
         X, labels, done = X[kept], labels[kept], f"{len(labels) - len(kept):,} rows dropped"
     elif holes.any():
         X.data[holes] = 0
@@ -158,7 +163,34 @@ def _complete(found: Raw, missing: str) -> tuple[Any, list[str], str]:
             X.data[holes] = (X.sum(axis=0) / np.maximum(known, 1))[X.indices[holes]]
         done = f"{holes.sum():,} numbers filled in with " + ("their column's mean" if missing == "mean" else "0")
     X.eliminate_zeros()
-    return X, labels.tolist(), done
+    return X, labels.tolist(), kept, done
+
+
+def _weighing(found: Raw, kept: Ints, options: Options) -> dict[str, str]:
+    """What was done about the rows' weights, if they differ."""
+    weights = found.weights
+    other = next((row for row in kept if weights[row] != weights[kept[0]]), None) if weights else None
+    if other is None:
+        return {}
+    if options.weights is None:
+        raise ArenaError(
+            f"{place_of(other, found.lines)}: it has the weight {weights[other]:g}, and "
+            f"{place_of(kept[0], found.lines)} has {weights[kept[0]]:g}, but a game counts all rows alike. Give "
+            "--weights ignore to play each row once, or repeat the rows in the file in place of their weights."
+        )
+    return {"weights": "ignore: every row counts once"}
+
+
+def _squashing(found: Raw, X: Any, kept: Ints, scale: str) -> Iterator[str]:
+    cells = list(scaling.squashing_cells(X, scale))
+    for row, column, factor in cells[:_MOST_NAMED]:
+        yield (
+            f"In {place_of(kept[row], found.lines)}, {X[row, column]:.10g} in {found.title(column)} is so far from the "
+            f"other cells there that scaling makes them {factor:.3g} times smaller. If it is a slip, or stands for a "
+            "missing number, mend it."
+        )
+    if len(cells) > _MOST_NAMED:
+        yield f"{len(cells) - _MOST_NAMED:,} more cells squash their columns in that way."
 
 
 def _load(source: str | os.PathLike[str], options: Options) -> Data:
@@ -170,20 +202,23 @@ def _load(source: str | os.PathLike[str], options: Options) -> Data:
         raise ArenaError("it has no features.")
     if found.X.shape[1] > MOST_FEATURES:
         raise ArenaError(too_many_features(found.X.shape[1]))
-    X, labels, missing = _complete(found, options.missing)
+    X, labels, kept, missing = _complete(found, options.missing)
     y, names = numbered(labels)
     if not 2 <= len(names) <= MOST_CLASSES:
         raise ArenaError(f"its {len(y):,} rows have {len(names):,} different labels; 2 to {MOST_CLASSES:,} are needed.")
     scale = options.scale or ("none" if built_in else scaling.default_scale(X))
     bias = not built_in if options.bias is None else options.bias
     choices = found.choices | {
+        **_weighing(found, kept, options),
         "missing": missing,
         "scale": scaling.SCALES[scale],
         "bias": "a constant feature is added" if bias else "none",
         "norm": scaling.NORMS[options.norm],
     }
-    warnings = (*found.warnings, *look_alikes("the labels", names))
-    return Data(scaling.scaled(X, scale, bias, options.norm), y, names, found.features, choices, warnings)
+    rows = scaling.scaled(X, scale, bias, options.norm)
+    squashing = _squashing(found, X, kept, scale) if scale != "none" or options.norm == "largest" else ()
+    warnings = (*found.warnings, *look_alikes("the labels", names), *squashing)
+    return Data(rows, y, names, found.features, choices, warnings)
 
 
 def load_data(source: str | os.PathLike[str], **options: Any) -> Data:

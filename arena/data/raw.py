@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from arena.base.parameters import Parametrised
 
 MOST_FEATURES = 2**24
 MOST_CLASSES = 10_000
+WEIGHT_NAME = re.compile(r"(sample|instance|row|example|importance|case)[ _.-]?weights?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Options(Parametrised):
     bias: bool | None = None
     norm: Literal["each", "largest", "none"] = "each"
     sheet: str | None = None
+    doubtful: Literal["drop", "keep"] | None = None
+    weights: Literal["ignore"] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,7 @@ class Raw:
     """`X` is CSR, with NaN for a missing cell, and a missing label is "".
 
     `lines` has each row's line in the file, if it has lines. `features` is counted before text is encoded.
+    `title` names a column of `X` as the file does. `weights` are those of the rows, if the file gives any.
     """
 
     X: Any
@@ -49,17 +54,20 @@ class Raw:
     features: int
     choices: dict[str, str] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    title: Callable[[int], str] = "column {}".format
+    weights: Sequence[float] = ()
 
 
 def _gist(value: str) -> object:
     with contextlib.suppress(ArithmeticError):
         if (number := Decimal(value.replace(",", "."))).is_finite():
             return number
-    return unicodedata.normalize("NFKC", value).casefold().rstrip(".")
+    bare = re.sub(r"\x1b\[[\d;]*m|</?\w+>|&nbsp;|\*\*|[\x00-\x1f]", "", value)
+    return unicodedata.normalize("NFKC", bare).casefold().rstrip(".")
 
 
 def look_alikes(where: str, values: Iterable[str]) -> Iterator[str]:
-    """A warning if two values are one number, or differ only in case or a last full stop.
+    """A warning if two values are one number, or differ only in case, markup or a last full stop.
 
     They stay apart: a and A may be classes, and so may 1.1 and 1.10.
     """

@@ -14,7 +14,8 @@ from scipy import sparse
 from arena.base.errors import ArenaError
 from arena.data.arff_syntax import Attribute, Instance, parse
 from arena.data.columns import Column, find
-from arena.data.encoding import LABEL_NAMES, from_columns
+from arena.data.encoding import from_columns
+from arena.data.labels import LABEL_NAMES
 from arena.data.raw import Options, Raw
 from arena.tables.faults import broken
 
@@ -72,7 +73,9 @@ def _from_sparse(attributes: Sequence[Attribute], rows: Sequence[Instance], labe
     *places, values = np.reshape(entries, (-1, 3)).T
     X = sparse.csr_array((values, np.array(places, np.int64)), shape=(len(rows), offsets[-1]))
     labels = [_cell(attributes[label], label, row) for row in rows]
-    return Raw(X, labels, [row.line for row in rows], len(names) - len(left_out), {"label": names[label]})
+    titles = [name for name, width in zip(names, widths, strict=True) for _ in range(width)]
+    lines = [row.line for row in rows]
+    return Raw(X, labels, lines, len(names) - len(left_out), {"label": names[label]}, title=titles.__getitem__)
 
 
 def _column(attribute: Attribute, index: int, rows: Iterable[Instance], is_text: bool) -> Column:
@@ -95,6 +98,5 @@ def read_arff(text: str, options: Options) -> Raw:
         dates = [column for column, each in zip(columns, attributes, strict=True) if each.kind == "date"]
         told = options if options.label is not None else dataclasses.replace(options, label=names[label])
         found = from_columns(columns, told, {}, dates)
-    if weighted := sum(row.is_weighted for row in rows):
-        found.choices["format"] = f"arff; the instance weights of {weighted:,} rows are ignored"
-    return found
+    weights = [row.weight for row in rows]
+    return found if set(weights) == {1} else dataclasses.replace(found, weights=weights)

@@ -1,5 +1,7 @@
 """How a reader refuses a file."""
 
+from collections.abc import Sequence
+
 from arena.base.errors import ArenaError
 
 
@@ -9,6 +11,11 @@ class Ambiguous(ArenaError):
     def __init__(self, line: int | None, what: str, option: str) -> None:
         super().__init__(f"line {line}: {what}" if line else what)
         self.option = option
+
+
+def listed(lines: Sequence[int]) -> str:
+    more = f" and {len(lines) - 20:,} more" if len(lines) > 20 else ""
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:20]))}{more}"
 
 
 def broken(line: int, what: str) -> ArenaError:

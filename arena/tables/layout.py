@@ -1,13 +1,15 @@
 """Where the table is among the rows: its titles, its header and its body.
 
 A row that could be data is never skipped. If the first one could be either data or a header, the reader asks.
+Files that were joined repeat their titles and their header further down.
 """
 
 from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Container, Sequence
+import re
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from arena.tables.cells import Row, usual_width
@@ -18,11 +20,16 @@ _MOST_TITLES, _SAMPLE = 100, 2000  # rows
 
 
 class Layout(NamedTuple):
-    """`titles` are the lines that were skipped. The `header` and the rows of the `body` have one width."""
+    """The `header` and the rows of the `body` have one width. The other fields are lines.
 
-    titles: list[int]
+    `titles` and the header's `repeats` were skipped. The `other_headers` are in the body, but may be headers too.
+    """
+
     header: Row | None
     body: list[Row]
+    titles: list[int]
+    repeats: list[int]
+    other_headers: list[int]
 
 
 class _Column:
@@ -42,9 +49,25 @@ class _Column:
         return not self.is_numeric and 2 * len(self.values) <= len(self.cells) > 4
 
 
+def gist(cells: Sequence[str]) -> list[str]:
+    """A header's names, whatever their case, spaces and quotes."""
+    names = [re.sub(r"[\s_'\"]", "", cell).casefold() for cell in cells]
+    while names and not names[-1]:
+        names.pop()
+    return names
+
+
+def _copies(row: list[str], rows: Sequence[Row]) -> set[int]:
+    """The lines of the rows that say the same."""
+    names, start = gist(row), gist(row[:2])
+    return {line for line, cells in rows if gist(cells[:2]) == start and gist(cells) == names}
+
+
 def _under(row: list[str], below: Sequence[Row], width: int) -> list[tuple[str, _Column]]:
-    """Each cell of the row that says something, with the column under it, if that does."""
-    body = [cells for _, cells in below if len(cells) >= width]
+    """Each cell of the row that says something, with the column under it, if that does. A header's copies don't."""
+    numbers = list(filter(is_number, row))
+    copies = _copies(row, below) if len(numbers) != 1 and _rises(numbers) else set()
+    body = [cells for line, cells in below if len(cells) >= width and line not in copies]
     said = ((cell, _Column([each[at] for each in body])) for at, cell in enumerate(row[:width]) if cell)
     return [(cell, column) for cell, column in said if cell.lower() not in MISSING and column.cells]
 
@@ -91,7 +114,7 @@ def _even(rows: list[Row]) -> list[Row]:
         rows = [(line, cells[:width] if not any(cells[width:]) else cells) for line, cells in rows]
     for line, cells in rows:
         if len(cells) < width or any(cells[width:]):
-            raise broken(line, f"it has {len(cells)} cells, but the other rows have {width}.")
+            raise broken(line, f"it has {len(cells)} cells, but the other rows have {width}. Mend it, or delete it.")
     return [(line, cells[:width]) for line, cells in rows]
 
 
@@ -116,6 +139,7 @@ def _is_header(rows: list[Row], known: Container[str]) -> bool:
     if len(rows) == 1:
         return not any(map(is_number, first))
     pairs = _under(first, rows[1:], len(first))
+    question = Ambiguous(line, f"{', '.join(first)[:60]!r} may be a header, or a row of data.", "header")
     if _names_numbers(pairs) or any(cell.lower() in known and cell not in column.values for cell, column in pairs):
         return True
     numbers = [(cell, column) for cell, column in pairs if column.is_numeric]
@@ -126,20 +150,42 @@ def _is_header(rows: list[Row], known: Container[str]) -> bool:
             return True
     unseen = [cell not in column.values for cell, column in pairs if not column.is_numeric]
     if all(unseen) and not any(map(is_number, first)) and not any(any(map(str.isalnum, cell)) for cell, _ in numbers):
+        if _copies(first, rows[1:]):
+            raise question
         return True
     strangers = [cell not in column.values for cell, column in pairs if column.repeats]
     is_odd = all(strangers) and (strangers or _is_unlike(numbers)) if numbers else 2 * sum(strangers) > len(strangers)
     if is_odd:
-        raise Ambiguous(line, f"{', '.join(first)[:60]!r} may be a header, or a row of data.", "header")
+        raise question
     return False
 
 
 def _with_corner(rows: list[Row], width: int) -> list[Row]:
     """R writes a header with no cell over its row names, which count the rows. Give that an empty one."""
-    (line, first), below = rows[0], rows[1:_SAMPLE]
+    first, below = rows[0][1], rows[1:6]
     has_row_names = len(below) > 4 and all(cells[0] == str(place) for place, (_, cells) in enumerate(below, 1))
     is_short = len(first) == width - 1 > 1 and all(map(_is_word, first)) and not first[0].startswith("#")
-    return [(line, ["", *first]), *rows[1:]] if is_short and has_row_names else rows
+    headers = _copies(first, rows) if is_short and has_row_names else ()
+    return [(line, ["", *cells] if line in headers else cells) for line, cells in rows]
+
+
+def _other_headers(head: Row | None, body: Sequence[Row], known: Container[str]) -> Iterator[int]:
+    """The lines that have no number, and have names over the numbers or half of the header's names in their places."""
+    names = gist(head[1]) if head else []
+    sample = zip(*(cells for _, cells in body[:200]), strict=True)
+    numeric = [at for at, cells in enumerate(sample) if _Column(cells).is_numeric]
+    for line, cells in body:
+        if any(is_number(cells[at]) for at in numeric):
+            continue
+        its = gist(cells)
+        if head and its != names and sorted(its) == sorted(names):
+            raise broken(line, f"it repeats the header of line {head[0]} in another order. Give all parts one order.")
+        words = {cells[at] for at in numeric if cells[at].lower() not in MISSING}
+        same = sum(name == other != "" for name, other in zip(names, its, strict=False))
+        is_under_head = head and line == body[0][0] and len(numeric) > 1  # as a row of units is
+        is_placed = same or is_under_head or any(each in known for each in its)
+        if len(words) > 1 or 2 * same >= len(cells) > 2 or (words and is_placed):
+            yield line
 
 
 def layout_of(rows: list[Row], header: bool | None = None, known: Container[str] = ()) -> Layout:
@@ -150,6 +196,15 @@ def layout_of(rows: list[Row], header: bool | None = None, known: Container[str]
         width -= 1
     rows = _with_corner(rows, width) if rows and header is not False else rows
     count = _count_titles(rows, width, known)
-    titles, rows = [line for line, _ in rows[:count]], _even(rows[count:])
+    titles = {line for line, _ in rows[:count]}
+    for _, cells in rows[:count]:  # a title further down is one only if it does not fill the table
+        titles |= _copies(cells, rows) if sum(map(bool, cells)) != width else set()
+    rows = _even([row for row in rows if row[0] not in titles])
     has_header = _is_header(rows, known) if header is None else header
-    return Layout(titles, rows[0] if has_header else None, rows[has_header:])
+    head, body = (rows[0], rows[1:]) if has_header else (None, rows)
+    copies = _copies(head[1], body) if head else set()
+    # A copy of a header of numbers, such as 0, 1, 2, could as well be data.
+    repeats = copies if head and any(map(_is_word, head[1])) else set()
+    body = [row for row in body if row[0] not in repeats]
+    others = {*(copies - repeats), *_other_headers(head, body, known)}
+    return Layout(head, body, sorted(titles), sorted(repeats), sorted(others))

@@ -14,10 +14,11 @@ import numpy as np
 
 from arena.base.arrays import Floats
 from arena.base.errors import ArenaError
+from arena.tables.body import table_of
 from arena.tables.cells import Row, split
 from arena.tables.faults import Ambiguous, broken
-from arena.tables.layout import layout_of
-from arena.tables.numbers import MISSING, decimal_mark, is_id_name, values_of
+from arena.tables.layout import gist
+from arena.tables.numbers import MISSING, is_id_name, values_of
 from arena.tables.unpacking import decode, read_bytes
 from arena.tables.whole import as_whole
 from arena.tables.workbook import is_workbook, read_sheet
@@ -26,6 +27,7 @@ _STARTS, _ENDS = ("from", "source", "src", "tail", "start"), ("to", "target", "d
 _ADVICE = {
     "header": "Add header=true or header=false to the spec.",
     "decimal": "Add decimal=comma or decimal=point to the spec.",
+    "doubtful": "Add doubtful=drop or doubtful=keep to the spec.",
     "sheet": "Save the one that is meant by itself.",
 }
 
@@ -50,8 +52,9 @@ def _rows(file: str | os.PathLike[str], clean: Callable[[str], str]) -> tuple[li
 
 
 def read_numbers(
-    file: str | os.PathLike[str], header: bool | None = None, mark: str | None = None, names: bool = False
-) -> Floats:
+    file: str | os.PathLike[str], header: bool | None = None, mark: str | None = None, doubtful: str | None = None,
+    names: bool = False,
+) -> Floats:  # fmt: skip
     """A first column that is headed as an id, or not at all beside others that are, is left out.
 
     If the rows may have `names`, so is a first column of distinct words. A comment is a line that starts with "# ",
@@ -59,14 +62,13 @@ def read_numbers(
     """
     with _naming(file):
         rows, delimiter = _rows(file, lambda text: re.sub(r"(?m)^# .*", "", text))
-        _, heads, body = layout_of(rows, header)
-        if not body:
-            raise ArenaError("it has a header, but no rows.")
+        heads, body, mark, skipped = table_of(rows, delimiter, header, mark, doubtful)
+        if doubtful is None and "a total" in skipped:  # nothing would say that it was left out
+            raise Ambiguous(skipped["a total"][0], "it is a total or a mean of other rows.", "doubtful")
         words = {cells[0] for _, cells in body if re.match(r"[^\W\d]", cells[0]) and cells[0].lower() not in MISSING}
         is_id = heads and len(heads[1]) > 1 and (not heads[1][0] or is_id_name(heads[1][0]))
         if is_id or (names and len(words) == len(body)):
             body = [(line, cells[1:]) for line, cells in body]
-        mark = mark or decimal_mark(body, delimiter)
         numbers = np.array([values_of(cells, mark) for _, cells in body])
         for row, column in np.argwhere(~np.isfinite(numbers))[:1]:
             raise broken(body[row][0], f"{body[row][1][column]!r} is no finite number.")
@@ -108,7 +110,7 @@ def read_edges(file: str | os.PathLike[str]) -> list[Row]:
     """Each line and its names: the two ends of an edge, or one vertex.
 
     Rows of words at the top are titles or a header, unless they could be an edge that touches another. A header
-    such as `target, source` turns the edges round.
+    such as `target, source` turns the edges round. They are skipped wherever they come again.
     """
     with _naming(file):
         table, delimiter = _rows(file, _edge_text)
@@ -118,7 +120,8 @@ def read_edges(file: str | os.PathLike[str]) -> list[Row]:
         for _, names in rows:  # a line that is divided otherwise than the rest
             if len(names) == 1 and names[0] not in whole:
                 names[:] = re.findall(r"[^\s,;]+", names[0])
-        counts = collections.Counter(name for _, names in rows if len(names) == 2 for name in set(names))
+        distinct = {tuple(gist(names)): names for _, names in reversed(rows) if len(names) == 2}
+        counts = collections.Counter(name for names in distinct.values() for name in set(names))
 
         def is_heading(row: Row) -> bool:
             names = row[1]
@@ -127,11 +130,14 @@ def read_edges(file: str | os.PathLike[str]) -> list[Row]:
             return len(words) >= min(2, len(names)) and is_apart
 
         headings = list(itertools.takewhile(is_heading, rows[:-1]))
-        rows, header = rows[len(headings) :], [name.lower() for name in headings[-1][1]] if headings else []
+        header, skipped = gist(headings[-1][1]) if headings else [], [gist(names) for _, names in headings]
+        rows = [(line, names) for line, names in rows if gist(names) not in skipped]
         for line, names in rows:
             if any(name[:1] == "#" for name in names) or (len(names) == 1 and line in headless):
                 raise broken(line, "one end of its edge is empty, or is a spreadsheet's error.")
             if len(names) > 2:
                 raise broken(line, f"write one edge on a line, as `from, to`, not {' '.join(names)!r}.")
+        if rows and all(len(names) == 1 for _, names in rows):
+            raise broken(rows[0][0], "neither it nor any other line has both ends of an edge.")
         is_reversed = len(header) == 2 and header[0].startswith(_ENDS) and header[1].startswith(_STARTS)
         return [(line, names[::-1]) for line, names in rows] if is_reversed else rows

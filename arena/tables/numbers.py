@@ -17,7 +17,7 @@ _DECIMAL = {
     for mark, group in (".,", ",.")
 }
 _NUMBER = re.compile(f"{_DECIMAL['.']}|{_DECIMAL[',']}|[-+]?inf(?:inity)?", re.IGNORECASE)
-_PLAIN = str.maketrans({"\u2212": "-", "\u202f": " ", "\u2019": "'"})
+_PLAIN = str.maketrans({"\u2212": "-", "\u202f": " ", "\u2019": "'", "\uff0e": "."})
 
 
 def is_number(cell: str) -> bool:

@@ -15,8 +15,8 @@ import chardet
 from arena.base.errors import ArenaError
 
 MOST_BYTES = 2**31  # once unpacked
-_PACKED: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open}
-_ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
+_PACKED: dict[bytes, Any] = {rb"\x1f\x8b": gzip.open, rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open}
+_ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -26,7 +26,7 @@ def read_bytes(path: Path) -> bytes:
             raise too_large
         content = path.read_bytes()
         for magic, unpack in _PACKED.items():
-            if content.startswith(magic):
+            if re.match(magic, content):
                 with unpack(io.BytesIO(content)) as stream:
                     # Measured before it is held, since a small archive can unpack to any size.
                     if stream.seek(MOST_BYTES + 1) > MOST_BYTES:
@@ -60,7 +60,9 @@ def decode(content: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, and its encoding."""
     options: Any = {"max_bytes": len(content) + 1, "include_encodings": _ENCODINGS, "compat_names": False}
     if not (name := encoding or chardet.detect(content, **options)["encoding"]):
-        raise ArenaError("it is not UTF-8, UTF-16 or Windows-1252 text. Save it as CSV in UTF-8, or as .xlsx.")
+        raise ArenaError(
+            "it has control characters, or is not UTF-8, UTF-16 or Windows-1252 text. Save it as CSV in UTF-8."
+        )
     try:
         return tidied(content.decode(name)), name
     except (UnicodeError, LookupError) as error:

@@ -207,9 +207,9 @@ ARFFS = {
 
 @pytest.mark.parametrize("form", ARFFS)
 def test_arff_is_read_as_weka_reads_it(load, form):
-    data = load(ARFFS[form])
+    data = load(ARFFS[form], weights="ignore")
     assert (data.X.tolist(), data.counts) == (np.c_[U, V].tolist(), {"cat": 4, "dog": 4, "owl": 4})
-    assert ("weights of 4 rows are ignored" in data.choices["format"]) == ("weights" in form)
+    assert ("weights" in data.choices) == ("weights" in form)
     assert len(data.warnings) == (form == "dates")
 
 
@@ -265,6 +265,7 @@ def test_every_form_of_an_edge_list_gives_the_same_graph(saved, content):
         ("x 1\n0 1\n", "line 1"),
         ("0 1\na b\n", "line 2"),
         ("0 1 0.5\n", "one edge"),
+        ("from,to\n0,\n1,\n", "line 2: neither it nor any other"),
         ("0 1\n1 2147483648\n", "limit is"),
     ],
 )

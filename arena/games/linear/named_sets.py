@@ -58,11 +58,13 @@ class _PointsFile:
     file: str
     header: bool | None = None
     decimal: Literal["point", "comma"] | None = None
+    doubtful: Literal["drop", "keep"] | None = None
 
     def numbers(self) -> Floats:
         from arena.tables.lists import read_numbers  # its libraries are slow to import
 
-        return read_numbers(self.file, self.header, {"point": ".", "comma": ",", None: None}[self.decimal])
+        mark = {"point": ".", "comma": ",", None: None}[self.decimal]
+        return read_numbers(self.file, self.header, mark, self.doubtful)
 
     def make(self) -> ActionSet:
         return Points(self.numbers())

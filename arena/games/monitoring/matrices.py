@@ -55,11 +55,13 @@ def _number(cell: Any) -> Any:
         raise ArenaError(f"loss_matrix has {cell!r}, which is no number.") from None
 
 
-def as_losses(given: Any, header: bool | None = None, decimal: str | None = None) -> Matrix:
+def as_losses(
+    given: Any, header: bool | None = None, decimal: str | None = None, doubtful: str | None = None
+) -> Matrix:
     if _is_file(given, "loss_matrix"):
         from arena.tables.lists import read_numbers  # its libraries are slow to import
 
-        given = read_numbers(given, header, {"comma": ",", "point": "."}.get(decimal or ""), names=True)
+        given = read_numbers(given, header, {"comma": ",", "point": "."}.get(decimal or ""), doubtful, names=True)
     losses = as_finite([list(map(_number, row)) for row in _rows(given, "loss_matrix")], "loss_matrix")
     check_shape(*(*losses.shape, 0)[:2])
     return tuple(map(tuple, (losses + 0.0).tolist()))

@@ -10,8 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 
 from arena.base.arrays import Floats, Ints, read_only
-from arena.base.errors import ArenaError
-from arena.base.parameters import POSITIVE, Range
+from arena.base.parameters import POSITIVE, Range, parameters_of
 from arena.core.attacks import Attack
 from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
@@ -133,7 +132,7 @@ class PartialMonitoring(Monitoring):
     """Finite partial monitoring, from a matrix of losses and one of signals.
 
     Each has a row for an action and a column for an outcome. It is a list of rows, a text such as "0 1; 1 0", or the
-    name of a table's file. `header` and `decimal` say how to read the file of losses, if that is ambiguous.
+    name of a table's file. `header`, `decimal` and `doubtful` say how to read an ambiguous file of losses.
 
     >>> PartialMonitoring("0 1; 1 0; 1 1", "- -; - -; ham spam", horizon=100).signal_table.tolist()
     [[0, 0], [0, 0], [1, 2]]
@@ -145,16 +144,16 @@ class PartialMonitoring(Monitoring):
 
     def __init__(
         self, loss_matrix: Any, signal_matrix: Any, horizon: int, header: bool | None = None,
-        decimal: Literal["comma", "point"] | None = None,
+        decimal: Literal["comma", "point"] | None = None, doubtful: Literal["drop", "keep"] | None = None,
     ) -> None:  # fmt: skip
-        if decimal not in (None, "comma", "point"):
-            raise ArenaError(f"decimal must be comma or point, not {decimal!r}.")
-        losses = as_losses(loss_matrix, header, decimal)
+        for name, value in ("header", header), ("decimal", decimal), ("doubtful", doubtful):
+            parameters_of(PartialMonitoring)[name].check(type(self).__name__, value)
+        losses = as_losses(loss_matrix, header, decimal, doubtful)
         signals = as_signals(signal_matrix, (len(losses), len(losses[0])))
         vars(self).update(loss_matrix=losses, signal_matrix=signals, horizon=horizon)
         self.__post_init__()
 
-    header = decimal = None  # they are spent once the files are read
+    header = decimal = doubtful = None  # they are spent once the files are read
 
     def matrices(self) -> tuple[Matrix, Matrix]:
         return self.loss_matrix, self.signal_matrix
