@@ -1,19 +1,24 @@
-"""A lock for a folder on a disk whose file locks do not work, as on some clusters. SQLite needs one or the other."""
+"""Waiting for a folder's lock, which is SQLite's own, or a file on a disk whose locks do not work."""
 
 from __future__ import annotations
 
 import contextlib
+import logging
 import os
+import platform
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+import uuid
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from arena.base.errors import ArenaError
 
-WAIT = 300.0  # seconds
-_LIFETIME = 120.0  # of a lock file whose owner, on another machine, may have been killed
+PAUSE = 0.05  # seconds between attempts
+PATIENCE = 2.0  # after which a wait is announced
+WAIT = 300.0  # after which it is given up
 
 
 def has_locks(file: Path) -> bool:
@@ -38,19 +43,69 @@ def has_locks(file: Path) -> bool:
     return True
 
 
+def wait_for(take: Callable[[], bool], obstacle: Callable[[], str]) -> None:
+    """Try to `take` a lock until that works. The waiting is done in Python, where Ctrl-C can end it."""
+    began, is_announced = time.monotonic(), False
+    while not take():
+        waited = time.monotonic() - began
+        if waited >= WAIT:
+            raise ArenaError(
+                f"Gave up waiting after {WAIT:g} s. {obstacle()} The games stored so far are safe, and the same "
+                "command goes on from there."
+            )
+        if waited >= PATIENCE and not is_announced:
+            is_announced = True
+            logging.getLogger("arena").warning(f"Waiting for a lock; Ctrl-C stops. {obstacle()}")
+        time.sleep(PAUSE)
+
+
+def _make(lock: Path, signature: str) -> None:
+    made = lock.open("x", encoding="utf-8")
+    try:
+        with made:
+            made.write(signature)
+    except BaseException:  # a full disk, or Ctrl-C
+        lock.unlink()
+        raise
+
+
+def _signature(lock: Path) -> str:
+    try:
+        return lock.read_text("utf-8", "replace")
+    except OSError:
+        return ""
+
+
 @contextlib.contextmanager
 def lock_file(file: Path) -> Iterator[None]:
-    """Hold FILE.lock, whose existence is the lock. In a folder that cannot be written, it holds nothing."""
-    import filelock
+    """Hold FILE.lock, whose existence is the lock. In a folder that cannot be written, it holds nothing.
 
-    lock = filelock.SoftFileLock(f"{file}.lock", timeout=WAIT, lifetime=_LIFETIME)
-    with contextlib.ExitStack() as stack:
+    Only its maker removes it. From another machine, a holder that was killed looks the same as one that is slow.
+    """
+    if not os.access(file.parent, os.W_OK):
+        yield
+        return
+    lock, mine = Path(f"{file}.lock"), f"process {os.getpid()} on {platform.node()}\n{uuid.uuid4()}\n"
+
+    def take() -> bool:
         try:
-            if os.access(file.parent, os.W_OK):
-                stack.enter_context(lock)
+            _make(lock, mine)
+        except FileExistsError:
+            return False
         except OSError as error:
             raise ArenaError(
-                f"The disk of {file} has no working file locks, and {lock.lock_file} cannot be held in their place: "
-                f"{error}. The games stored so far are safe."
+                f"The disk of {file} has no working file locks, and {lock} cannot be written in their place: "
+                f"{error.strerror}. The games stored so far are safe."
             ) from None
+        return True
+
+    def obstacle() -> str:
+        holder = " ".join(_signature(lock).split("\n")[0].split()) or "another process"
+        return f"{lock} is held by {holder}. If that was killed, and no other run uses the folder, delete the file."
+
+    try:
+        wait_for(take, obstacle)
         yield
+    finally:
+        if _signature(lock) == mine:
+            lock.unlink(missing_ok=True)

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.base.errors import ArenaError
-from arena.tournament.locking import WAIT, has_locks, lock_file
+from arena.tournament.locking import PAUSE, has_locks, lock_file, wait_for
 from arena.tournament.records import Outcome, Outcomes, Plan, Scoring
 
 FILE = "results.sqlite"
@@ -67,8 +67,8 @@ class Store:
             logging.getLogger("arena").warning(f"The disk of {folder} has no file locks, so {FILE}.lock stands in.")
         with self._explained():
             name = self.file if self._has_locks else f"{self.file.absolute().as_uri()}?nolock=1"
-            self._database = sqlite3.connect(name, timeout=WAIT, isolation_level=None, uri=not self._has_locks)
-        with self._transaction("IMMEDIATE" if create else "") as database:
+            self._database = sqlite3.connect(name, timeout=PAUSE, isolation_level=None, uri=not self._has_locks)
+        with self._transaction("EXCLUSIVE" if create else "") as database:
             application, version, tables = (
                 database.execute(query).fetchone()[0]
                 for query in ("PRAGMA application_id", "PRAGMA user_version", "SELECT count(*) FROM sqlite_master")
@@ -89,12 +89,7 @@ class Store:
         try:
             yield
         except sqlite3.OperationalError as error:
-            is_lock = "locked" in str(error) or "LOCK" in error.sqlite_errorname
-            cause = (
-                "another program holds its lock, or the disk's locks fail"
-                if is_lock
-                else "the disk is full or read-only"
-            )
+            cause = "the disk's locks fail" if "LOCK" in error.sqlite_errorname else "the disk is full or read-only"
             raise ArenaError(
                 f"Cannot use {self.file}: {error}. The games stored so far are safe. If {cause}, mend that, and the "
                 "same command goes on from there."
@@ -102,16 +97,29 @@ class Store:
         except sqlite3.DatabaseError as error:
             raise ArenaError(f"{self.file} is damaged, or is no database: {error}. It was left as it is.") from None
 
-    @contextlib.contextmanager
-    def _transaction(self, kind: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
-        with contextlib.nullcontext() if self._has_locks else lock_file(self.file), self._explained(), self._database:
+    def _begin(self, kind: str) -> bool:
+        """Whether it got every lock that the transaction needs, so that no later statement has to wait."""
+        try:
             self._database.execute(f"BEGIN {kind}")
+            self._database.execute("SELECT count(*) FROM sqlite_master").fetchall()  # a reader locks as it first reads
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise
+            self._database.rollback()
+            return False
+        return True
+
+    @contextlib.contextmanager
+    def _transaction(self, kind: str = "") -> Iterator[sqlite3.Connection]:
+        held = f"Another program is using {self.file}. Let it finish, or close it."
+        with contextlib.nullcontext() if self._has_locks else lock_file(self.file), self._explained(), self._database:
+            wait_for(lambda: self._begin(kind), lambda: held)
             yield self._database
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
         """A file of an earlier format takes today's when it is first written to."""
-        with self._transaction() as database:
+        with self._transaction("EXCLUSIVE") as database:
             if database.execute("PRAGMA user_version").fetchone()[0] < FORMAT_VERSION:
                 for statement in _UPGRADE:
                     database.execute(statement)
@@ -130,7 +138,7 @@ class Store:
                 database.executemany("INSERT OR IGNORE INTO matchups VALUES (?, ?)", described)
 
     def plan(self) -> Plan:
-        with self._transaction("") as database:
+        with self._transaction() as database:
             latest = database.execute("SELECT plan FROM plans ORDER BY number DESC LIMIT 1").fetchone()
         if latest is None:
             raise ArenaError(f"{self.file} holds no tournament yet. Run `arena run` again.")
@@ -150,6 +158,6 @@ class Store:
 
     def outcomes(self, plan: Plan) -> dict[tuple[str, int], Outcome]:
         seeds, query = {*plan.seeds, *plan.pilot_seeds}, "SELECT key, seed, outcome FROM games WHERE key = ?"
-        with self._transaction("") as database:
+        with self._transaction() as database:
             rows = [row for each in plan.matchups for row in database.execute(query, (each.key,)) if row[1] in seeds]
         return {(key, seed): Outcome(**json.loads(text)) for key, seed, text in rows}

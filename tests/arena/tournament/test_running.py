@@ -151,14 +151,12 @@ def test_shards_play_and_merge_on_a_disk_without_locks(cli, unbroken, monkeypatc
         raise OSError(errno.ENOLCK, "No locks available")
 
     monkeypatch.setattr(fcntl, "lockf", refuse)
-    monkeypatch.setattr("arena.tournament.store.WAIT", 0.1)
+    monkeypatch.setattr("arena.tournament.locking.WAIT", 0.1)
     file = write_experiment(Path.cwd())
     Path("s?1").mkdir()
     with contextlib.closing(sqlite3.connect("s?1/results.sqlite", isolation_level=None)) as holder:
         holder.execute("PRAGMA journal_mode = OFF")
         holder.execute("BEGIN EXCLUSIVE")
-        Path("s?1/results.sqlite.lock").touch()
-        os.utime("s?1/results.sqlite.lock", (0, 0))  # as a job that was killed long ago left it
         assert [arena.run(file, f"s?{i}", shard=f"{i}/2", workers=1).played for i in (1, 2)] == [40, 40]
         assert same_numbers(arena.merge(["s?1", "s?2"], "o"), unbroken)
     assert "has no file locks" in caplog.text
