@@ -252,8 +252,8 @@ THEOREMS = (
         name="coin_betting", learner="coin_betting", bound="G*(wealth + U*sqrt(T*log(1 + (2*T*U/wealth)^2)))",
         assumes=["curvature*(1 - constrained) == 0"], lemmas=convex.COIN_BETTING,
     ),
-    _convex(  # Theorem 4.1 of Kingma and Ba, as published. It is false.
-        name="adam", learner="adam", lemmas=convex.ADAM,
+    _convex(  # Theorem 4.1 of Kingma and Ba, as published.
+        name="adam", learner="adam", refuted=True, lemmas=convex.ADAM,
         bound="D^2*sqrt(T)*v_root/(2*alpha*(1 - beta1)) + alpha*(1 + beta1)*G_inf*V_1/((1 - beta1)*sqrt(1 - beta2)*"
         "(1 - gamma)^2) + n*D_inf^2*G_inf*sqrt(1 - beta2)/(2*alpha*(1 - beta1)*(1 - decay)^2)",
         where={"gamma": "beta1^2/sqrt(beta2)"}, parameters={"project": True},

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -35,9 +36,10 @@ def _conclude(found: "Tournament", folder: Path, as_json: bool, is_shard: bool =
     for (learner, reason), pairs in found.skipped.groupby(["learner", "reason"], sort=False):
         out.print(f"Cannot play: {learner} against {', '.join(pairs.adversary)}.", style="bold", end=" ")
         out.print(reason)
+    ended = Counter((cell.learner, cell.matchup.adversary) for cell, each in found._ended if each.status != "refused")
     for (learner, adversary), games in found.failures.groupby(["learner", "adversary"], sort=False):
-        first = games.iloc[0]
-        out.print(f"Failed: {len(games)} of {learner} against {adversary}.", style="bold", end=" ")
+        first, share = games.iloc[0], f"{len(games):,} of {ended[learner, adversary]:,} games"
+        out.print(f"Failed: {share} of {learner} against {adversary}.", style="bold", end=" ")
         out.print(f"At T = {first.horizon:,}, seed {first.seed}: {first.error}")
     missing = f", {found.missing:,} still to play" if found.missing else ""
     out.print(
@@ -97,7 +99,8 @@ def export(
     frame = found.checkpoints if checkpoints else found.pilots if pilots else found.table
     if found.missing or found.failed:
         console(stderr=True).print(
-            f"Note: of {found.cells:,} games, {found.failed:,} failed and {found.missing:,} are missing."
+            f"Note: of {found.cells:,} games, {found.failed:,} failed and {found.missing:,} are missing. "
+            "A mean of the remaining rows may be biased."
         )
     if as_json:
         console().out(to_json({"rows": frame.astype(object).where(frame.notna(), None).to_dict("records")}))

@@ -57,6 +57,8 @@ class Theorem:
     depend on T, and T too stands for each round. A bound in expectation with `hindsight` is about the best comparator
     of each game, even against an adaptive adversary. One about "iid" losses may name the arms' gaps: `gap_min`, the
     number of `best_arms`, and `gap`, which is the least gap, or within sum(…) each one that is not 0.
+
+    A claim that is known to be false is `refuted`. `verify` still tests it, and no tournament shows its bound.
     """
 
     name: str
@@ -75,6 +77,7 @@ class Theorem:
     tunings: Mapping[str, Sequence[float]] = field(default_factory=dict)
     told_horizon: bool = True
     hindsight: bool = False
+    refuted: bool = False
 
     def __post_init__(self) -> None:
         for name, known in _CHOICES.items():
@@ -101,6 +104,16 @@ class Theorem:
     def covers_every_round(self, learner: Learner) -> bool:
         own = {*parameters_of(type(learner)), *learner.tuning}
         return not self.told_horizon or "t" in self.names() - own
+
+    def covers_hindsight(self, is_oblivious: bool) -> bool:
+        """Whether it bounds the regret to each game's own best comparator, and not only to one fixed before play.
+
+        A bound in expectation is on max_u E R(u), which can be far below E max_u R(u). The two are equal given the
+        moves, if those and so the comparators' losses owe nothing to the learner: that is what `is_oblivious` says.
+        Random moves are then covered one sequence at a time, unless the theorem itself needs them to be random.
+        """
+        is_of_each_sequence = self.adversary in ("adaptive", "oblivious")
+        return self.holds != "expectation" or self.hindsight or (is_oblivious and is_of_each_sequence)
 
     def at_round(self, t: Any) -> dict[str, Any]:
         """The values that change, for a bound on every round."""

@@ -47,18 +47,25 @@ def _score(outcome: Outcome, plan: Plan) -> float:
 
 
 def _best(grid: Sequence[Matchup], plan: Plan, outcomes: Outcomes) -> Matchup | None:
-    """The least mean of the first regret, or else of the loss; the first on a tie. None until every pilot has ended."""
+    """The least mean of the first regret, or else of the loss; the first on a tie.
+
+    It is None until every pilot has ended, and also if no setting has finished all its pilots.
+    """
     if any((each.key, seed) not in outcomes for each in grid for seed in plan.pilot_seeds):
         return None
     totals = [sum(_score(outcomes[each.key, seed], plan) for seed in plan.pilot_seeds) for each in grid]
     return grid[totals.index(min(totals))] if min(totals) < math.inf else None
 
 
+def name_of_best(matchup: Matchup) -> str:
+    return f"{matchup.family} (best {', '.join(matchup.varied)})"
+
+
 def _all(plan: Plan, outcomes: Outcomes) -> Iterator[Cell]:
     grids: dict[tuple[Any, ...], list[Matchup]] = {}
     for each in plan.matchups:
         selects = bool(plan.pilot_seeds and each.varied)
-        name = f"{each.family} (best {', '.join(each.varied)})" if selects else each.learner
+        name = name_of_best(each) if selects else each.learner
         grids.setdefault((name, selects, each.adversary, *each.game.values()), []).append(each)
     units = itertools.count()
     for (name, selects, *_), grid in grids.items():

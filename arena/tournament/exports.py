@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 
+import pandas as pd
 from pylatexenc.latexencode import unicode_to_latex
 
-from arena.tournament.summaries import Measure, is_wide, longest
+from arena.tournament.summaries import PAIR, Measure, failures_in, is_wide, longest
 from arena.tournament.tables import Tables
 
 
@@ -25,9 +26,14 @@ def _with_error(mean: float, half: float) -> str:
     return "$" + text.replace(",", "{,}") + "$"
 
 
+def _failures(means: pd.DataFrame) -> str:
+    return rf"\emph{{{failures_in(means)}}}"
+
+
 def latex_table(found: Tables, measure: Measure) -> str:
-    last = longest(found.means(measure.kind))
-    fits = found.exponents(measure.kind).set_index(["learner", "adversary"])
+    averages = found.means(measure.kind)
+    last, pairs = longest(averages), averages.groupby(PAIR)
+    fits = found.exponents(measure.kind).set_index(PAIR)
     wide = is_wide(last)
     has_fits = measure.kind != "error" and fits.exponent.notna().any()
     lines = [" & ".join(["adversary", "learner", "$T$", _text(str(measure)), *["exponent"] * int(has_fits)]) + r" \\"]
@@ -35,13 +41,18 @@ def latex_table(found: Tables, measure: Measure) -> str:
         lines.append(r"\hline")
         for place, row in enumerate(rows.itertuples()):
             fit = fits.loc[row.learner, adversary]
-            value = r"$\geq$ " * bool(wide[row.Index]) + _with_error(
-                row.mean, max(row.high - row.mean, row.mean - row.low)
-            )
+            if row.failed:
+                value = _failures(last.loc[[row.Index]])
+            else:
+                half = max(row.high - row.mean, row.mean - row.low)
+                value = r"$\geq$ " * bool(wide[row.Index]) + _with_error(row.mean, half)
+            if fit.failed > row.failed:  # at shorter horizons too
+                value += f" (over all $T$, {_failures(pairs.get_group((row.learner, adversary)))})"
             cells = [_text(adversary) * (not place), _text(row.learner), f"{row.horizon:,}", value]
             exponent = "--" if fit.declined else _with_error(fit.exponent, (fit.high - fit.low) / 2)
             lines.append(" & ".join([*cells, *[exponent] * int(has_fits)]) + r" \\")
-    seeds = " to ".join(map(str, dict.fromkeys((last.seeds.min(), last.seeds.max()))))
+    counts = last.seeds[last.failed == 0].tolist() or [0]
+    seeds = " to ".join(map(str, dict.fromkeys((min(counts), max(counts)))))
     comment = f"% Means over {seeds} seed(s), with the half-widths of their 95 per cent intervals."
     head = r"\begin{tabular}{llrr" + "r" * int(has_fits) + "}"
     return "\n".join([comment, head, r"\hline", *lines, r"\hline", r"\end{tabular}", ""])

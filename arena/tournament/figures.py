@@ -3,20 +3,33 @@
 from __future__ import annotations
 
 import functools
+import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib import ticker
 from matplotlib.colors import CenteredNorm, Normalize
+from matplotlib.patches import Rectangle
 
+from arena.base.arrays import Floats
 from arena.base.errors import ArenaError, unknown
 from arena.base.figures import as_text, dress, plain_log_ticks, short_number
 from arena.base.rates import mean_band
+from arena.tournament import summaries
 from arena.tournament.layout import Canvas, label, look
-from arena.tournament.summaries import Measure, comparable, is_wide, longest, loss_band, over_time, with_opponents
+from arena.tournament.summaries import (
+    PAIR,
+    Measure,
+    failures_in,
+    is_wide,
+    longest,
+    loss_band,
+    over_time,
+    with_opponents,
+)
 from arena.tournament.tables import Tables
 
 _COMPARATORS = {
@@ -36,16 +49,15 @@ def _choose(what: str, given: str | None, known: Sequence[str]) -> str:
 
 
 def _look_of(found: Tables, learner: str) -> dict[str, Any]:
-    return look(list(found._finished.learner.unique()).index(learner))
+    return look(list(found._games.learner.unique()).index(learner))
 
 
-def _seeds(counts: pd.Series) -> str:
+def _seeds(means: pd.DataFrame) -> str:
+    counts = means.seeds[means.failed == 0]
     least, most = counts.min(), counts.max()
-    return (
-        "One seed, so no intervals."
-        if most == 1
-        else f"Means of {f'{least} to ' * bool(least < most)}{most} seeds, with 95% intervals."
-    )
+    sizes = f"Means of {f'{least} to ' * bool(least < most)}{most} seeds, with 95% intervals."
+    notes = [] if counts.empty else ["One seed, so no intervals." if most == 1 else sizes]
+    return " ".join(notes + ["There is no mean where a game failed."] * bool(means.failed.any()))
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -54,23 +66,28 @@ def _listed(names: Sequence[str]) -> str:
 
 def heat_map(found: Tables, measure: Measure, canvas: Canvas) -> pd.DataFrame:
     """Colours and numbers are both per round, so that columns of different horizons compare."""
-    last, table, ax = longest(found.means(measure.kind)), with_opponents(found.table, found._plan), canvas.ax
+    last, table, ax = longest(found.means(measure.kind)), found._games, canvas.ax
     last = last.assign(per_round=last["mean"] / (1 if measure.kind == "error" else last.horizon))
     learners, adversaries = list(table.learner.unique()), list(table.adversary.unique())
     rates, texts, wide = np.full((len(learners), len(adversaries)), np.nan), {}, is_wide(last)
     for row in last.itertuples():
         place = learners.index(row.learner), adversaries.index(row.adversary)
+        if row.failed:
+            texts[place] = f"{row.failed}/{row.failed + row.seeds}\nfailed"
+            ax.add_patch(Rectangle((place[1] - 0.5, place[0] - 0.5), 1, 1, color="0.8", fill=False, hatch="///", lw=0))
+            continue
         rates[place], number = row.per_round, short_number(float(f"{row.per_round:.{2 if canvas.is_narrow else 3}g}"))
         texts[place] = "≥" * bool(wide[row.Index]) + number + "*" * (row.seeds < len(found._plan.seeds))
-    signed = np.nanmin(rates) < 0
-    norm = CenteredNorm() if signed else Normalize(0, max(np.nanmax(rates), 1e-12))
+    least, most = np.nanmin(rates, initial=0), np.nanmax(rates, initial=1e-12)
+    signed = least < 0
+    norm = CenteredNorm() if signed else Normalize(0, most)
     image = ax.imshow(np.ma.masked_invalid(rates), cmap="RdBu_r" if signed else "Reds", norm=norm, aspect="auto")
-    failed = set(table[table.status == "failed"][["learner", "adversary"]].itertuples(False, None))
     size = min(8, (26 if canvas.is_narrow else 62) / len(adversaries))  # under 4 points only the colour is left
     for i, j in np.ndindex(rates.shape) if size >= 4 else ():
-        dark = (i, j) in texts and np.dot(image.to_rgba(rates[i, j])[:3], [0.3, 0.59, 0.11]) < 0.5
-        text = texts.get((i, j), "failed" if (learners[i], adversaries[j]) in failed else "–")
-        ax.text(j, i, text, ha="center", va="center", fontsize=size, color="white" if dark else "black")
+        dark = np.isfinite(rates[i, j]) and np.dot(image.to_rgba(rates[i, j])[:3], [0.3, 0.59, 0.11]) < 0.5
+        ax.text(
+            j, i, texts.get((i, j), "–"), ha="center", va="center", fontsize=size, color="white" if dark else "black"
+        )
     horizons, width = dict(zip(last.adversary, last.horizon, strict=True)), 16 if canvas.is_narrow else 28
     alike = len(set(horizons.values())) == 1
     rows = [label(name, width) for name in learners]
@@ -89,7 +106,7 @@ def heat_map(found: Tables, measure: Measure, canvas: Canvas) -> pd.DataFrame:
     ax.tick_params(labelsize=7)
     ax.grid(False)
     bar = ax.figure.colorbar(image, ax=ax)
-    bar.ax.set_ylim(min(0, np.nanmin(rates)), max(1e-12, np.nanmax(rates)))
+    bar.ax.set_ylim(least, most)
     bar.ax.tick_params(labelsize=7)
     row_height = 0.11 * max(2, *(each.count("\n") + 1 for each in rows)) + 0.03
     canvas.resize(0.9 + max(1, len(rows) * row_height) + 0.04 * min(width, max(map(len, columns))))
@@ -109,9 +126,10 @@ def regret_curves(found: Tables, adversary: str | None, measure: Measure, canvas
         style, fit = _look_of(found, learner), fits.loc[learner]
         slope = "" if fit.declined else f"slope {fit.exponent:.2f}"
         slope += "" if not fit.high - fit.low > 0.01 else f" ± {(fit.high - fit.low) / 2:.2f}"
-        ax.plot(rows.horizon, rows["mean"], label=canvas.name(learner, f"({slope})" * bool(slope)), **style)
+        remark = failures_in(rows) or slope
+        ax.plot(rows.horizon, rows["mean"], label=canvas.name(learner, f"({remark})" * bool(remark)), **style)
         canvas.band(rows.horizon, rows.low, rows.high, style["color"], len(ranks), len(fits))
-        ranks.append(rows["mean"].iloc[-1])
+        ranks.append(math.inf if fit.failed else rows["mean"].iloc[-1])
         for values, dashes in (
             (bounds[rows.index], "--"),
             (rows.upper.where(wide[rows.index].any() | wide[rows.index]), ":"),
@@ -122,12 +140,13 @@ def regret_curves(found: Tables, adversary: str | None, measure: Measure, canvas
     for is_shown, dashes, name in (bounds <= top, "--", "its theorem"), (wide, ":", "the regret's upper end"):
         if is_shown.any():
             ax.plot([], [], dashes, color="grey", linewidth=0.8, label=name)
+    canvas.span(own.horizon)
     ax.set_xscale("log")
     if own.horizon.nunique() <= (4 if canvas.is_narrow else 6):
         ax.set_xticks(sorted(set(own.horizon)), [f"{horizon:,}" for horizon in sorted(set(own.horizon))])
         ax.xaxis.set_minor_locator(ticker.NullLocator())
     dress(ax, canvas.title(f"Against {adversary}"), "horizon $T$", str(measure))
-    notes = [_seeds(own.seeds)]
+    notes = [_seeds(own)]
     if vacuous := list(own.learner[own.vacuous].unique()):
         notes.append(f"The theorem is left out where it is vacuous: {_listed(vacuous)}.")
     if above := list(own.learner[bounds > top].unique()):
@@ -140,13 +159,28 @@ def regret_curves(found: Tables, adversary: str | None, measure: Measure, canvas
     return own.join(fits.exponent, on="learner")
 
 
-def _courses(found: Tables, means: pd.DataFrame, canvas: Canvas) -> list[float]:
+def _courses(
+    games: pd.DataFrame, rows: pd.DataFrame, column: str, band: Callable[[Floats], tuple[float, float]]
+) -> pd.DataFrame:
+    """The means of that column over time, in the `games` of these rows of `means`. One with failures has no round."""
+    sound = games.merge(rows.loc[rows.failed == 0, [*PAIR, "horizon"]])
+    spoiled = rows.loc[rows.failed > 0, ["learner", "seeds", "failed"]]
+    means = over_time(sound, column, band).assign(failed=0)
+    joined = pd.DataFrame([*spoiled.to_dict("records"), *means.to_dict("records")], columns=means.columns)
+    return joined.astype({"rounds": "Int64", "mean": float, "low": float, "high": float})
+
+
+def _draw_courses(found: Tables, means: pd.DataFrame, canvas: Canvas) -> list[float]:
     """Draws each learner's means against the round, and gives their last values."""
     ranks, count = [], means.learner.nunique()
     for place, (learner, rows) in enumerate(means.groupby("learner", sort=False)):
         style = _look_of(found, learner)
+        if why := failures_in(rows):
+            canvas.absent(learner, why, style["color"])
+            ranks.append(math.inf)
+            continue
         marks = 0.2 * (place + 0.5) / count, 0.2  # staggered, so that curves that coincide all show
-        canvas.ax.plot(rows.rounds, rows["mean"], label=canvas.name(learner), markevery=marks, **style)
+        canvas.ax.plot(rows.rounds.astype(int), rows["mean"], label=canvas.name(learner), markevery=marks, **style)
         canvas.band(rows.rounds, rows.low, rows.high, style["color"], place, count)
         ranks.append(rows["mean"].iloc[-1])
     return ranks
@@ -159,40 +193,39 @@ def regret_over_time(
     if games.empty:
         raise ArenaError("These games were stored without their regret over time. Run the experiment again.")
     adversary = _choose("adversary", adversary, list(games.adversary.unique()))
-    games = games[games.adversary == adversary]
-    horizons = sorted(games.horizon.unique())
+    own = (averages := found.means(measure.kind))[averages.adversary == adversary]
+    horizons = sorted(own.horizon.unique())
     horizon = int(_choose("horizon", str(horizon or horizons[-1]), list(map(str, horizons))))
-    games = games[games.horizon == horizon]
-    starts = games.drop_duplicates(["learner", "seed"]).assign(rounds=0, regret=0.0)
-    means = over_time(pd.concat([starts, games]), "regret", mean_band)
+    starts = games.drop_duplicates([*PAIR, "horizon", "seed"]).assign(rounds=0, regret=0.0)
+    means = _courses(pd.concat([starts, games]), own[own.horizon == horizon], "regret", mean_band)
     canvas.scale(means["mean"].to_numpy(), np.concatenate([means.low, means.high]), np.zeros(0), False)
-    ranks = _courses(found, means, canvas)
+    ranks = _draw_courses(found, means, canvas)
     ax.set_xlim(0, horizon)
     ax.xaxis.set_major_locator(ticker.MaxNLocator(4 if canvas.is_narrow else 5, integer=True, steps=[1, 2, 2.5, 5, 10]))
     ax.xaxis.set_major_formatter(lambda value, _: short_number(value))
     dress(ax, canvas.title(f"Against {adversary}"), "round $t$", str(measure))
-    canvas.finish([_seeds(means.seeds), _COMPARATORS[comparator := games.comparator.iloc[0]]], ranks)
+    comparator = games.comparator[games.adversary == adversary].iloc[0]
+    canvas.finish([_seeds(means), _COMPARATORS[comparator]], ranks)
     return means.assign(adversary=adversary, horizon=horizon, comparator=comparator)
 
 
 def running_error(found: Tables, adversary: str | None, measure: Measure, canvas: Canvas) -> pd.DataFrame:
-    courses, scoring, ax = found._longest_courses, found._plan.scoring, canvas.ax
-    adversary = _choose("adversary", adversary, list(courses.adversary.unique()))
-    own = courses[courses.adversary == adversary]
-    means = over_time(
-        own.assign(error=own.expected_loss / own.rounds), "error", functools.partial(loss_band, scoring=scoring)
-    )
-    least = means["mean"][means.rounds == means.rounds.max()].min()
+    games, last, scoring, ax = found._courses, longest(found.means("error")), found._plan.scoring, canvas.ax
+    adversary = _choose("adversary", adversary, list(last.adversary.unique()))
+    own, band = last[last.adversary == adversary], functools.partial(loss_band, scoring=scoring)
+    means = _courses(games.assign(error=games.expected_loss / games.rounds), own, "error", band)
+    least, horizon = own["mean"].min(), own.horizon.max()
+    canvas.span([1, horizon])
     ax.set_xscale("log")
     if (scoring.least_loss, scoring.most_loss) == (0, 1) and 0 < least < 0.03:  # on a linear axis it would look like 0
         ax.set(yscale="log", ylim=(least / 2, 1.2))
         plain_log_ticks(ax.yaxis, least / 2, 1.2)
     else:
         canvas.scale(means["mean"].to_numpy(), np.concatenate([means.low, means.high]), np.zeros(0), False)
-    ranks = _courses(found, means, canvas)
-    dress(ax, canvas.title(f"Against {adversary}, T = {own.horizon.max():,}"), "round $t$", f"{measure} so far")
-    canvas.finish([_seeds(means.seeds)], ranks)
-    return means.assign(adversary=adversary, horizon=own.horizon.max())
+    ranks = _draw_courses(found, means, canvas)
+    dress(ax, canvas.title(f"Against {adversary}, T = {horizon:,}"), "round $t$", f"{measure} so far")
+    canvas.finish([_seeds(means)], ranks)
+    return means.assign(adversary=adversary, horizon=horizon)
 
 
 def grids(found: Tables) -> dict[str, list[str]]:
@@ -208,23 +241,28 @@ def tuning(found: Tables, learner: str | None, parameter: str | None, canvas: Ca
     family, plan, ax = _choose("learner with a grid", learner, list(grids(found))), found._plan, canvas.ax
     parameter = _choose("parameter of its grid", parameter, grids(found)[family])
     points = {each.learner: each for each in plan.matchups if each.family == family and parameter in each.varied}
-    games, rows = comparable(found.pilots if plan.pilot_seeds else found.table, plan), []
-    for (adversary, name), own in longest(games[games.learner.isin(points)]).groupby(
-        ["adversary", "learner"], sort=False
-    ):
-        given = points[name].learner_parameters
-        others = "".join(f", {key}={given[key]}" for key in points[name].varied if key != parameter)
-        line, errors = f"{adversary}{others}, T = {own.horizon.max():,}", own.error.to_numpy()
-        rows.append((line, given[parameter], len(errors), errors.mean(), *loss_band(errors, plan.scoring)))
+    games = summaries.comparable(found.pilots if plan.pilot_seeds else found.table, plan)
+    measure = found._measure("error")
+    last, rows = longest(summaries.means(games[games.learner.isin(points)], measure, plan.scoring)), []
+    for row in last.itertuples():
+        given = points[row.learner].learner_parameters
+        others = "".join(f", {key}={given[key]}" for key in points[row.learner].varied if key != parameter)
+        line = f"{row.adversary}{others}, T = {row.horizon:,}"
+        rows.append((line, given[parameter], row.seeds, row.mean, row.low, row.high, row.failed))
     values = list(dict.fromkeys(row[1] for row in rows))
     numeric = all(isinstance(value, numbers.Real) and not isinstance(value, bool) for value in values)
-    means = pd.DataFrame(rows, columns=["against", "value", "seeds", "mean", "low", "high"])
+    means = pd.DataFrame(rows, columns=["against", "value", "seeds", "mean", "low", "high", "failed"])
     canvas.scale(means["mean"].to_numpy(), np.concatenate([means.low, means.high]), np.zeros(0), False)
     placed = means.assign(x=[row[1] if numeric else values.index(row[1]) for row in rows])
     for place, (name, line) in enumerate(placed.groupby("against", sort=False)):
         style, line = look(place), line.sort_values("x")
-        ax.plot(line.x, line["mean"], label=canvas.name(name), **style)
+        why = failures_in(line)
+        ax.plot(line.x, line["mean"], label=canvas.name(name, f"({why})" * bool(why)), **style)
+        spoiled = line.x[line.failed > 0]  # marked along the top, since they have no height
+        heights = np.full(len(spoiled), 0.97 - 0.04 * (place % 5))
+        ax.plot(spoiled, heights, "x", color=style["color"], transform=ax.get_xaxis_transform())
         canvas.band(line.x, line.low, line.high, style["color"], place, means.against.nunique())
+    canvas.span(placed.x)
     if numeric and min(values) > 0 and max(values) >= 8 * min(values):
         ax.set_xscale("log")
         ax.xaxis.set_minor_locator(ticker.NullLocator())
@@ -232,6 +270,6 @@ def tuning(found: Tables, learner: str | None, parameter: str | None, canvas: Ca
         names = [f"{value:.3g}" if numeric else label(str(value), 12) for value in values]
         ax.set_xticks(values if numeric else range(len(values)), names)
     title = canvas.title(family + ", on the pilot seeds" * bool(plan.pilot_seeds))
-    dress(ax, title, as_text(parameter), f"final {found._measure('error')}")
-    canvas.finish([_seeds(means.seeds)])
+    dress(ax, title, as_text(parameter), f"final {measure}")
+    canvas.finish([_seeds(means), *["A cross marks such a setting."] * bool(means.failed.any())])
     return means

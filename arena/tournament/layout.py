@@ -66,11 +66,21 @@ class Canvas:
         apart = ax.transData + ScaledTranslation(aside, 0, ax.figure.dpi_scale_trans)
         ax.vlines(x[shown], low[shown], high[shown], color=colour, linewidth=0.7, alpha=0.6, transform=apart)
 
+    def span(self, x: Any) -> None:
+        """Keep these places on the horizontal axis, even if nothing is drawn there."""
+        self.ax.update_datalim([(each, 1.0) for each in x], updatey=False)
+        self.ax.autoscale(axis="x")
+
+    def absent(self, name: str, why: str, colour: str) -> None:
+        """A legend's entry for a line that cannot be drawn."""
+        self.ax.plot([], [], "x", color=colour, markersize=4, label=self.name(name, f"({why})"))
+
     def scale(self, means: Floats, ends: Floats, bounds: Floats, may_be_log: bool) -> float:
         """Fit the vertical axis to the means, to as much of their bands as it can, and to the bounds that are near.
 
         It is logarithmic if that is allowed and every mean is positive. Returns its top.
         """
+        means = means[np.isfinite(means)] if np.isfinite(means).any() else np.zeros(1)
         ax, low, high = self.ax, float(means.min()), float(means.max())
         ends = np.append(means, ends[np.isfinite(ends)])
         if may_be_log and low > 0:

@@ -39,7 +39,7 @@ class Scoring:
     method: str
 
     @classmethod
-    def of(cls, *games: Rules | type[Rules]) -> Scoring:
+    def of(cls, *games: Rules) -> Scoring:
         """The scoring of these `Rules`, which are all of one class."""
         ends = min(each.loss_range[0] for each in games), max(each.loss_range[1] for each in games)
         least, most = (float(end) if math.isfinite(end) else None for end in ends)
@@ -79,8 +79,9 @@ class Plan:
 class Outcome:
     """A game is "refused" if its players turn out not to fit each other or the game, before any round.
 
-    `numbers` has loss, expected_loss, regret (for each kind, lower and upper), bound (for each kind that a
-    theorem covers), over_time (not in format 1), tuning and clipped. `checkpoints` has rounds, loss and expected_loss.
+    `numbers` has loss, expected_loss, regret (for each kind, lower and upper), covering_bound (for each kind that a
+    theorem covers), over_time (not in format 1), tuning and clipped. Before format 3 it has bound in the place of
+    covering_bound, also for regrets that the theorem does not cover. `checkpoints` has rounds, loss and expected_loss.
     `inputs` has the digest of each file that the game read, by its path. It is empty before format 3.
     """
 

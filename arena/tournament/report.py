@@ -66,6 +66,7 @@ def _regret_section(found: Tables, kind: str, gallery: _Gallery) -> dict[str, An
         "title": str(measure),
         "heat_map": heat_map,
         "worst": found.worst_adversaries(kind).to_dict("records"),
+        "adversaries": found._games.adversary.nunique(),
         "curves": curves,
         "courses": courses,
         "fits": found.exponents(kind).to_dict("records") if curves else [],

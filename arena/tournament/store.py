@@ -13,11 +13,11 @@ import logging
 import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from arena.base.errors import ArenaError
 from arena.tournament.locking import PAUSE, has_locks, lock_file, wait_for
-from arena.tournament.records import Outcome, Outcomes, Plan, Scoring
+from arena.tournament.migrations import migrated_plan
+from arena.tournament.records import Outcome, Outcomes, Plan
 
 FILE = "results.sqlite"
 FORMAT_VERSION = 3
@@ -40,16 +40,6 @@ _RETIRE = (
 )
 _SAVE = """INSERT INTO games VALUES (?, ?, ?, ?) ON CONFLICT (key, seed)
     DO UPDATE SET status = excluded.status, outcome = excluded.outcome WHERE status != 'finished'"""
-
-
-def _migrated(plan: dict[str, Any]) -> dict[str, Any]:
-    """A plan of format 1 has no scoring. Its game is a built-in, whose class says it all."""
-    if "scoring" in plan:
-        return plan
-    from arena.core.rules import Rules
-    from arena.plugins.registry import find
-
-    return plan | {"scoring": vars(Scoring.of(find(Rules, plan["kind"])))}
 
 
 class Store:
@@ -142,7 +132,7 @@ class Store:
             latest = database.execute("SELECT plan FROM plans ORDER BY number DESC LIMIT 1").fetchone()
         if latest is None:
             raise ArenaError(f"{self.file} holds no tournament yet. Run `arena run` again.")
-        return Plan.from_dict(_migrated(json.loads(latest[0])))
+        return Plan.from_dict(migrated_plan(json.loads(latest[0])))
 
     def save(self, outcomes: Outcomes) -> None:
         rows = [(*place, each.status, json.dumps(vars(each))) for place, each in outcomes.items()]

@@ -1,4 +1,7 @@
-"""Means, fits and rankings of a tournament's finished games."""
+"""Means, fits and rankings of a tournament's games.
+
+Games seldom fail at random, so a mean of the survivors estimates nothing. Whatever would include a failed game is NaN.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from arena.base.arrays import Floats
-from arena.base.rates import fit_over_seeds, mean_band
+from arena.base.rates import Fit, fit_over_seeds, mean_band
 from arena.tournament.records import Matchup, Plan, Scoring
 
 PAIR = ["learner", "adversary"]
@@ -57,9 +60,15 @@ def with_opponents(frame: pd.DataFrame, plan: Plan) -> pd.DataFrame:
 
 
 def comparable(table: pd.DataFrame, plan: Plan) -> pd.DataFrame:
-    """The finished games, with their `error` rate."""
-    frame = with_opponents(table[table.status == "finished"], plan)
-    return frame.assign(error=frame.expected_loss / frame.horizon)
+    """The games, with their `error` rate and whether they `failed`."""
+    frame = with_opponents(table, plan)
+    return frame.assign(error=frame.expected_loss / frame.horizon, failed=frame.status == "failed")
+
+
+def failures_in(means: pd.DataFrame) -> str:
+    """How often the games behind these rows of `means` failed, in words. It is empty if none did."""
+    failed = means.failed.sum()
+    return f"{failed:,} of {failed + means.seeds.sum():,} games failed" if failed else ""
 
 
 def longest(frame: pd.DataFrame) -> pd.DataFrame:
@@ -88,15 +97,23 @@ def over_time(rows: pd.DataFrame, column: str, band: Callable[[Floats], tuple[fl
     return pd.DataFrame(found, columns=["learner", "rounds", "seeds", "mean", "low", "high"])
 
 
+def _mean(games: pd.DataFrame, measure: Measure, scoring: Scoring) -> tuple[float, float, float, float, float, bool]:
+    if games.failed.any():
+        return math.nan, math.nan, math.nan, math.nan, math.nan, False
+    values, upper = games[measure.column("lower")].to_numpy(), games[measure.column("upper")].mean()
+    bound = math.nan if measure.kind == "error" else games[measure.column("bound")].mean(skipna=False)
+    band = loss_band(values, scoring) if measure.kind == "error" else mean_band(values)
+    return values.mean(), *band, upper, bound, _is_vacuous(games, measure, scoring)
+
+
 def means(games: pd.DataFrame, measure: Measure, scoring: Scoring) -> pd.DataFrame:
-    rows = []
-    for _, pair in games.groupby(PAIR, sort=False):
-        for names, own in pair.groupby([*PAIR, "horizon"]):
-            values, upper = own[measure.column("lower")].to_numpy(), own[measure.column("upper")].mean()
-            bound = math.nan if measure.kind == "error" else own[measure.column("bound")].mean(skipna=False)
-            band = loss_band(values, scoring) if measure.kind == "error" else mean_band(values)
-            rows.append((*names, len(own), values.mean(), *band, upper, bound, _is_vacuous(own, measure, scoring)))
-    return pd.DataFrame(rows, columns=[*PAIR, "horizon", "seeds", "mean", "low", "high", "upper", "bound", "vacuous"])
+    rows = [
+        (*names, (~own.failed).sum(), *_mean(own, measure, scoring), own.failed.sum())
+        for _, pair in games.groupby(PAIR, sort=False)
+        for names, own in pair.groupby([*PAIR, "horizon"])
+    ]
+    numbers = ["mean", "low", "high", "upper", "bound", "vacuous"]
+    return pd.DataFrame(rows, columns=[*PAIR, "horizon", "seeds", *numbers, "failed"])
 
 
 def is_wide(means: pd.DataFrame) -> pd.Series:
@@ -104,17 +121,27 @@ def is_wide(means: pd.DataFrame) -> pd.Series:
     return means.upper - means["mean"] > np.maximum(0.05 * means["mean"].abs(), 0.06 * np.sqrt(means.horizon))
 
 
+def _fit(games: pd.DataFrame, measure: Measure) -> Fit:
+    if games.failed.any():
+        return Fit((), declined=f"{games.failed.sum():,} of {len(games):,} games failed")
+    values = games.pivot(index="horizon", columns="seed", values=measure.column("lower")).dropna(axis="columns")
+    return fit_over_seeds(values.index.tolist(), values.to_numpy())
+
+
 def exponents(games: pd.DataFrame, measure: Measure) -> pd.DataFrame:
     rows = []
     for names, own in games.groupby(PAIR, sort=False):
-        values = own.pivot(index="horizon", columns="seed", values=measure.column("lower")).dropna(axis="columns")
-        fit = fit_over_seeds(values.index.tolist(), values.to_numpy())
-        rows.append((*names, fit.exponent, *(fit.interval or (None, None)), fit.declined or ""))
-    frame = pd.DataFrame(rows, columns=[*PAIR, "exponent", "low", "high", "declined"])
+        fit = _fit(own, measure)
+        rows.append((*names, fit.exponent, *(fit.interval or (None, None)), fit.declined or "", own.failed.sum()))
+    frame = pd.DataFrame(rows, columns=[*PAIR, "exponent", "low", "high", "declined", "failed"])
     return frame.astype(dict.fromkeys(["exponent", "low", "high"], float))
 
 
 def worst(averages: pd.DataFrame, measure: Measure) -> pd.DataFrame:
+    """An adversary against which a game failed may well have been the worst, so the others cannot stand in for it."""
     last = longest(averages)
-    rate = last["mean"] / (1 if measure.kind == "error" else last.horizon)
-    return last.loc[np.asarray(rate.groupby(last.learner, sort=False).idxmax())].reset_index(drop=True)
+    rows = averages[averages.index.isin(last.index) | (averages.failed > 0)]
+    rate = rows["mean"] / (1 if measure.kind == "error" else rows.horizon)
+    ranked = rows.assign(rate=rate).sort_values(["failed", "rate", "horizon"], ascending=False, kind="stable")
+    found = ranked.drop_duplicates("learner").set_index("learner").loc[rows.learner.unique()].drop(columns="rate")
+    return found.assign(adversaries=rows.groupby("learner").adversary.nunique()).reset_index()

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,8 @@ import pandas as pd
 from arena.base.errors import ArenaError, unknown
 from arena.base.sources import changed_versions
 from arena.tournament import summaries
-from arena.tournament.cells import Cell, Shard, cells_of
+from arena.tournament.cells import Cell, Shard, cells_of, name_of_best
+from arena.tournament.migrations import OLD_BOUNDS, covering_bounds, has_old_bounds
 from arena.tournament.records import Outcome, Outcomes, Plan
 
 _NAMES = ["learner", "adversary", "horizon", "seed"]
@@ -26,17 +28,30 @@ def _names(cell: Cell) -> dict[str, Any]:
     return dict(zip(_NAMES, names, strict=True)) | dict(game)
 
 
-def _row(cell: Cell, outcome: Outcome) -> dict[str, Any]:
+def _row(plan: Plan, cell: Cell, outcome: Outcome) -> dict[str, Any]:
     numbers, matchup = outcome.numbers, cell.matchup
     row = _names(cell) | {name: numbers.get(name) for name in ("loss", "expected_loss")}
     for kind, bracket in numbers.get("regret", {}).items():
         row |= {f"{kind}_lower": bracket["lower"], f"{kind}_upper": bracket["upper"]}
-    row |= {f"{kind}_bound": bound for kind, bound in numbers.get("bound", {}).items()}
+    row |= {f"{kind}_bound": bound for kind, bound in covering_bounds(plan, matchup, outcome).items()}
     row |= {"status": outcome.status, "failure": outcome.error, "clipped": ",".join(numbers.get("clipped", ()))}
     row |= {
         f"learner.{name}": value for name, value in {**matchup.learner_parameters, **numbers.get("tuning", {})}.items()
     }
     return row | {f"adversary.{name}": value for name, value in matchup.adversary_parameters.items()}
+
+
+def _ended(cells: Iterable[Cell], outcomes: Outcomes) -> list[tuple[Cell, Outcome]]:
+    """Players that refuse some seeds and play others would choose their own sample, so those refusals are failures."""
+    playable = {key for (key, _), each in outcomes.items() if each.status != "refused"}
+
+    def judged(key: str, outcome: Outcome) -> Outcome:
+        if outcome.status != "refused" or key not in playable:
+            return outcome
+        error = f"This seed was refused, and others were not: {outcome.error}"
+        return dataclasses.replace(outcome, status="failed", error=error, traceback=error)
+
+    return [(cell, judged(cell.matchup.key, outcomes[cell.place])) for cell in cells if cell.place in outcomes]
 
 
 class Tables:
@@ -47,7 +62,8 @@ class Tables:
     ) -> None:
         self._plan, self._outcomes = plan, outcomes
         cells = cells_of(plan, outcomes, shard)
-        self._ended = [(cell, outcomes[cell.place]) for cell in cells if cell.place in outcomes]
+        self._ended = _ended(cells, outcomes)
+        self._chosen = {cell.unit for cell in cells if not cell.pilot}
         counts = Counter((outcome.status, cell.place in tried) for cell, outcome in self._ended)
         self.played, self.reused = counts["finished", True], counts["finished", False]
         self.failed = counts["failed", True] + counts["failed", False]
@@ -56,7 +72,8 @@ class Tables:
         reused = (each for cell, each in self._ended if each.status == "finished" and cell.place not in tried)
         changed = ", ".join(changed_versions(each.versions for each in reused))
         stale = f"Some stored games were played under {changed}. A new game's last digits may differ from theirs."
-        self.notes = (*plan.notes, *[stale + " To play them again, use a new --out."] * bool(changed))
+        old = [OLD_BOUNDS] * any(has_old_bounds(each) for _, each in self._ended)
+        self.notes = (*plan.notes, *[stale + " To play them again, use a new --out."] * bool(changed), *old)
 
     def __repr__(self) -> str:
         counts = ", ".join(
@@ -71,8 +88,8 @@ class Tables:
             return frame
         return frame.astype({"loss": "Int64" if frame.loss.isna().any() else int}).rename(columns=_MISTAKES)
 
-    def _frame(self, pilot: bool) -> pd.DataFrame:
-        rows = [_row(cell, each) for cell, each in self._ended if cell.pilot == pilot and each.status != "refused"]
+    def _frame(self, games: Iterable[tuple[Cell, Outcome]]) -> pd.DataFrame:
+        rows = [_row(self._plan, *game) for game in games if game[1].status != "refused"]
         regrets = [f"{kind}_{part}" for kind in self._plan.regret for part in ("lower", "upper", "bound")]
         first = [*_NAMES, "loss", "expected_loss", *regrets, *self._plan.rules, "status", "failure", "clipped"]
         rest = sorted({name for row in rows for name in row} - set(first), key=lambda name: (name[0] != "l", name))
@@ -82,12 +99,12 @@ class Tables:
     @property
     def table(self) -> pd.DataFrame:
         """A row for each game but the pilots. A failed game has its row, with no numbers."""
-        return self._frame(pilot=False)
+        return self._frame(game for game in self._ended if not game[0].pilot)
 
     @property
     def pilots(self) -> pd.DataFrame:
         """The same for the games that `select = "best"` chose by."""
-        return self._frame(pilot=True)
+        return self._frame(game for game in self._ended if game[0].pilot)
 
     @property
     def checkpoints(self) -> pd.DataFrame:
@@ -114,12 +131,20 @@ class Tables:
         return frame.drop_duplicates(ignore_index=True)
 
     @functools.cached_property
+    def _games(self) -> pd.DataFrame:
+        """What is summarised: `table`, and in the place of a best setting that failures left unchosen, its pilots."""
+        finals = [(cell, each) for cell, each in self._ended if not cell.pilot]
+        unchosen = {cell.unit for cell, each in self._ended if cell.pilot and each.status == "failed"} - self._chosen
+        pilots = [(c._replace(learner=name_of_best(c.matchup)), each) for c, each in self._ended if c.unit in unchosen]
+        return summaries.comparable(self._frame([*finals, *pilots]), self._plan)
+
+    @property
     def _finished(self) -> pd.DataFrame:
-        return summaries.comparable(self.table, self._plan)
+        return self._games[self._games.status == "finished"]
 
     @functools.cached_property
-    def _longest_courses(self) -> pd.DataFrame:
-        return summaries.longest(summaries.with_opponents(self.checkpoints, self._plan))
+    def _courses(self) -> pd.DataFrame:
+        return summaries.with_opponents(self.checkpoints, self._plan)
 
     def _measure(self, regret: str | None) -> summaries.Measure:
         known = [*self._plan.regret, "error"]
@@ -133,9 +158,10 @@ class Tables:
         """For each learner, adversary and horizon: the `mean` over the `seeds`, and its 95% band from `low` to `high`.
 
         `upper` is the mean of the regret's upper end, and `bound` that of the learner's theorem. That is `vacuous` if
-        it would allow the greatest loss in every round.
+        it would allow the greatest loss in every round. If any games `failed`, the row has none of these numbers, and
+        `seeds` counts the others.
         """
-        return summaries.means(self._finished, self._measure(regret), self._plan.scoring)
+        return summaries.means(self._games, self._measure(regret), self._plan.scoring)
 
     def regret_over_time(self, regret: str | None = None) -> pd.DataFrame:
         """For each finished game, the `regret` after up to 40 evenly spaced numbers of `rounds`.
@@ -154,9 +180,15 @@ class Tables:
         return frame.explode(["rounds", "regret"], ignore_index=True).astype({"rounds": int, "regret": float})
 
     def exponents(self, regret: str | None = None) -> pd.DataFrame:
-        """For each pair, the fitted `exponent` in T, with its 95% interval; or why the fit `declined`."""
-        return summaries.exponents(self._finished, self._measure(regret))
+        """For each pair, the fitted `exponent` in T, with its 95% interval; or why the fit `declined`.
+
+        A pair with any `failed` games has no fit.
+        """
+        return summaries.exponents(self._games, self._measure(regret))
 
     def worst_adversaries(self, regret: str | None = None) -> pd.DataFrame:
-        """For each learner, the row of `means` that is greatest a round, of each adversary's longest horizon."""
+        """For each learner, the row of `means` that is greatest a round, of each adversary's longest horizon.
+
+        It is the worst of so many `adversaries`. A learner with failed games gets the row with most of those instead.
+        """
         return summaries.worst(self.means(regret), self._measure(regret))

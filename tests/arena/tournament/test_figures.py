@@ -34,6 +34,13 @@ def labels(tmp_path_factory):
     return arena.run(experiment, tmp_path_factory.mktemp("labels"), workers=1)
 
 
+class Alternates(arena.Adversary):
+    sight = "none"
+
+    def choose(self, view):
+        return np.eye(2)[view.t % 2], view.t % 2
+
+
 def line_of(axes, name):
     return next(each for each in axes.lines if each.get_label().startswith(name))
 
@@ -78,7 +85,9 @@ def test_a_negative_mean_makes_the_axis_linear_and_a_vacuous_bound_is_left_out_w
     assert "left out where it is vacuous" in note_of(axes)
 
 
-def test_the_theorem_about_a_class_of_experts_is_drawn(labels):
+def test_the_theorem_about_a_class_of_experts_is_drawn():
+    game = {"classes": 3, "dim": 2}
+    labels = arena.run({"learners": "exp4", "adversaries": Alternates, "horizons": 500, "seeds": 1, "game": game}, "o")
     size = len(arena.Experts.grid(arena.Game(3, 2, 500), step=1.0))
     wanted = np.sqrt(2 * 3 * 500 * np.log(size))  # the class has a best classifier, so nothing is added
     assert labels.means("zero_one").bound[0] == pytest.approx(wanted)

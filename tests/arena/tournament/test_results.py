@@ -1,4 +1,4 @@
-"""Tables, figures and the page. They start from results that format version 1 stored, so that those always open."""
+"""Tables, figures and the page. They start from a stored tournament, in which one game failed."""
 
 import contextlib
 import csv
@@ -21,41 +21,18 @@ NASTY = '=1+1 <script>alert("x")</script> $\\oops{$'
 
 
 @pytest.fixture
-def found():
-    Path("o").mkdir()
-    with contextlib.closing(sqlite3.connect("o/results.sqlite")) as database:
-        database.executescript(Path(__file__).with_name("format_1.sql").read_text("utf-8"))
-    return arena.load_tournament("o")
+def found(unpack):
+    return arena.load_tournament(unpack("5e62716/multiclass", "o"))
 
 
 def axes():
     return Figure().subplots()
 
 
-def test_format_1_opens_whole(found):
-    assert (found.cells, found.failed, found.missing, len(found.checkpoints)) == (36, 1, 0, 17 * 8 + 18 * 16)
-    assert found.skipped.learner.tolist() == ["perceptron"] * 2
-    assert found.table.iloc[0, :5].tolist() == ["banditron:gamma=0.1", "two_front:q=0", 8, 0, 1]
-    assert found.table.expected_mistakes[0] == pytest.approx(8 * 0.1 * 2 / 3)
-    assert "ZeroDivisionError" in found.failures.traceback[0]
-
-
-def test_a_folder_of_format_1_takes_a_new_tournament_and_loses_nothing(found):
-    def stored():
-        with contextlib.closing(sqlite3.connect("o/results.sqlite")) as database:
-            return database.execute("PRAGMA user_version").fetchone()[0], set(database.execute("SELECT * FROM games"))
-
-    version, before = stored()
-    assert arena.merge(["o"], "merged").table.equals(found.table)
-    given = {"learners": "banditron", "adversaries": "two_front", "horizons": 5, "seeds": 1, "regret": []}
-    assert arena.run(given, "o", workers=1).played == 1
-    assert (version, stored()[0], before < stored()[1]) == (1, 3, True)
-
-
 def test_means_bands_fits_and_worst_adversaries_are_those_of_the_rows(found):
     games = found.table[found.table.status == "finished"]
     means, fits = found.means(), found.exponents().set_index(["learner", "adversary"])
-    for row in means.itertuples():
+    for row in means[means.failed == 0].itertuples():
         own = games.query("learner == @row.learner and adversary == @row.adversary and horizon == @row.horizon")
         assert (row.seeds, row.mean) == (len(own), pytest.approx(own.surrogate_lower.mean()))
         if own.surrogate_lower.std() > 1e-9:
@@ -66,7 +43,10 @@ def test_means_bands_fits_and_worst_adversaries_are_those_of_the_rows(found):
         assert fit.exponent == pytest.approx(np.log2(long / short))
     assert (fits.declined == "").any()
     last = games[games.horizon == 16].groupby(["learner", "adversary"]).expected_mistakes.mean().unstack()
-    assert found.worst_adversaries("error").set_index("learner").adversary.to_dict() == last.idxmax(axis=1).to_dict()
+    worst = found.worst_adversaries("error").set_index("learner").query("failed == 0")
+    assert len(worst) == 2
+    for learner, row in worst.iterrows():
+        assert 16 * row["mean"] == pytest.approx(last.loc[learner].max()) == last.loc[learner, row.adversary]
 
 
 def test_the_figures_hold_the_tables_numbers(found):
@@ -106,7 +86,7 @@ def test_the_report_stands_alone_and_names_stay_text(found, cli):
     assert cli("report", "o")[0] == 0
     page, files = Page(Path("o/report.html").read_text("utf-8")), sorted(Path("o/figures").glob("*.pdf"))
     assert "script" not in page.tags
-    assert all(text in page.text for text in (NASTY, "ZeroDivisionError", "needs full feedback", "1 failed"))
+    assert all(text in page.text for text in (NASTY, "status 7", "needs full feedback", "1 failed"))
     assert all(link.startswith(("#", "data:image/png")) for link in page.links)
     assert files.pop().name == "my own.pdf"
     assert len(files) == sum(link.startswith("data:") for link in page.links) == 7

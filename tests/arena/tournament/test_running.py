@@ -87,9 +87,6 @@ def test_each_row_is_the_game_that_play_gives_and_more_seeds_or_learners_play_on
         assert (row["mistakes"], row["expected_mistakes"]) == (result.mistakes, result.expected_mistakes)
         for kind in "surrogate", "zero_one":
             assert arena.Bracket(row[f"{kind}_lower"], row[f"{kind}_upper"]) == result.regret(kind)
-        gamma, L = row["learner.gamma"], result.expected_mistakes - row["surrogate_lower"]
-        bound = 300 * gamma + 3 * max(24 / gamma, np.sqrt(2400 * gamma)) + np.sqrt(24 * L / gamma)
-        assert row["surrogate_bound"] == pytest.approx(bound)
     course = found.checkpoints.tail(100)
     wrong = np.cumsum(result.transcript.actions != result.transcript.labels)
     assert np.array_equal(course.mistakes, wrong[course.rounds - 1])
@@ -300,7 +297,7 @@ def test_a_class_is_marked_by_file_name_and_one_broken_file_does_not_stop_it(cli
     report, means = json.loads(out), arena.load_tournament("o").means()
     assert (status, report["played"], report["failed"]) == (1, 40, 40)
     assert {each["adversary"] for each in report["failures"]} == {"broken", "empty"}
-    assert set(means.adversary) == {"sample_patient", "sample_spiteful"}
+    assert set(means.dropna(subset="mean").adversary) == {"sample_patient", "sample_spiteful"}
 
 
 def test_each_plugin_gets_its_own_neighbours_also_after_an_edit():
