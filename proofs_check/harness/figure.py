@@ -37,18 +37,17 @@ def _draw_curve(axes: Axes, name: str, curve: Curve, colour: str, marker: str) -
 
 
 def _draw_bounds(axes: Axes, part: Part, crossing: float) -> None:
-    span = np.array([part.horizons[0], max(part.horizons[-1], 3 * crossing)])
-    floor = [bounds.floor(horizon, CONTEXTS) for horizon in span]
+    span = np.array([part.horizons[0], max(part.horizons[-1], 3 * crossing * part.has_floor)])
+    if part.has_floor:
+        _draw_floor(axes, span.tolist(), crossing)
     ceiling = [bounds.exp4_bound(horizon, CLASSES, len(experts())) for horizon in span]
-    axes.plot(
-        span,
-        floor,
-        "--",
-        color=_TESTED[0],
-        linewidth=1,
-        label=r"floor, exploration-only learners $\propto T^{2/3}$",
-    )
     axes.plot(span, ceiling, ":", color=_REFERENCE[0], linewidth=1.3, label=r"Exp4's bound $\sqrt{2KT\,\ln N}$")
+
+
+def _draw_floor(axes: Axes, span: list[float], crossing: float) -> None:
+    floor = [bounds.floor(horizon, CONTEXTS) for horizon in span]
+    label = r"floor, exploration-only learners $\propto T^{2/3}$"
+    axes.plot(span, floor, "--", color=_TESTED[0], linewidth=1, label=label)
     meeting = crossing, bounds.floor(crossing, CONTEXTS)
     axes.plot(*meeting, "o", color="black", markerfacecolor="white", markersize=5)
     axes.annotate(

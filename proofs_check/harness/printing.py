@@ -52,7 +52,7 @@ def print_part(console: Console, part: Part) -> None:
     console.print()
     for check in part.checks.values():
         print_check(console, check)
-    if part.bounds:
+    if part.bounds and part.has_floor:
         bayes = part.bounds.bayes
         console.print(
             f"The floor covers learners that learn only from exploration rounds, and no others. For one context at "

@@ -17,6 +17,7 @@ class Point:
     """One horizon: the mean regret of the chosen pair on fresh seeds, and what the search tried.
 
     `pilot_seeds` is the most that a pair could get in the race, and `pilot_games` what all pairs together got.
+    The earliest stored results lack the latter.
     """
 
     horizon: int
@@ -29,7 +30,7 @@ class Point:
     edges: tuple[str, ...]
     pilot_seeds: int
     final_seeds: int
-    pilot_games: int
+    pilot_games: int | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,11 @@ class Curve:
             "points": [dataclasses.asdict(point) for point in self.points],
         }
 
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Curve:
+        fit = Fit(stored["local_slopes"], stored["exponent"], stored["interval"], declined=stored["declined"])
+        return cls(tuple(Point(**each) for each in stored["points"]), fit)
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -96,6 +102,10 @@ class BoundCheck:
     def to_dict(self) -> dict[str, Any]:
         return {"holds": self.holds, **dataclasses.asdict(self)}
 
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> BoundCheck:
+        return cls(stored["claim"], stored["is_floor"], tuple(Trial(**each) for each in stored["trials"]))
+
 
 @dataclass(frozen=True)
 class Bounds:
@@ -119,6 +129,11 @@ class Part:
     bounds: Bounds | None = None
     checks: dict[str, BoundCheck] = dataclasses.field(default_factory=dict)
     notes: tuple[str, ...] = ()
+
+    @property
+    def has_floor(self) -> bool:
+        """Whether the floor covers the learner under test. It says nothing of a user's, which is not checked by it."""
+        return "floor" in self.checks
 
     @property
     def difference(self) -> tuple[float, float] | None:
@@ -155,3 +170,22 @@ class Part:
             "checks": {name: check.to_dict() for name, check in self.checks.items()},
             "notes": self.notes,
         }
+
+
+@dataclass(frozen=True)
+class StoredPart(Part):
+    """A file has the interval of the exponents' difference, and not the replicates that it came from."""
+
+    stored_difference: tuple[float, float] | None = None
+
+    @property
+    def difference(self) -> tuple[float, float] | None:
+        return self.stored_difference
+
+    @classmethod
+    def from_dict(cls, kind: str, stored: dict[str, Any]) -> StoredPart:
+        curves = {name: Curve.from_dict(each) for name, each in stored["curves"].items()}
+        checks = {name: BoundCheck.from_dict(each) for name, each in stored["checks"].items()}
+        bounds = stored["bounds"] and Bounds(**stored["bounds"] | {"bayes": Trial(**stored["bounds"]["bayes"])})
+        own = stored["adversary"], stored["horizons"], curves, bounds, checks, stored["notes"], stored["difference"]
+        return cls(kind, *own)

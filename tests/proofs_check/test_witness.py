@@ -1,6 +1,7 @@
 """Saved violations: those of every release replay, and a damaged one is refused."""
 
 import json
+import shutil
 from pathlib import Path
 
 import faults
@@ -12,21 +13,26 @@ import proofs_check
 STORED = Path(__file__).with_name("stored")
 
 
-@pytest.mark.parametrize("name", ["bound", "lemma"])
-def test_a_witness_of_format_1_still_replays(name):
-    learner = faults.BanditronUnweighted() if name == "lemma" else None
-    assert proofs_check.replay(STORED / f"witness_1_{name}.json", learner=learner).violated
-
-
 class Forgets(learners.Scrible):
     def update(self, x, feedback):
         super().update(x, feedback._replace(loss=feedback.loss / len(self.centre)))
 
 
-@pytest.mark.parametrize("name", ["arms", "linear", "linear_lemma"])
-def test_a_witness_of_format_1_finds_its_game_and_gives_the_recorded_numbers(name):
-    found = proofs_check.replay(STORED / f"witness_1_{name}.json", learner=Forgets() if "lemma" in name else None)
+FIRST = ["bound", "surrogate", "arms", "linear", "lemma", "linear_lemma"]
+THIRD = ["multiclass", "linear", "lemma", "convex", "partial_monitoring", "switching_costs", "delayed", "own"]
+
+
+@pytest.mark.parametrize("name", [f"1_{each}" for each in FIRST] + [f"3_{each}" for each in THIRD])
+def test_a_released_commits_witness_replays_to_its_numbers(name, tmp_path, monkeypatch):
+    """stored/make.py says how they were made."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(STORED / "own.py", ".")
+    saved = json.loads((file := STORED / f"witness_{name}.json").read_text())
+    faulty = Forgets() if "linear" in name else faults.BanditronUnweighted()
+    found = proofs_check.replay(file, learner=faulty if "lemma" in name else None)
+    recorded = [saved[key] for key in (("left", "right") if "lemma" in name else ("measured", "bound"))]
     assert (found.violated, found.as_recorded) == (True, True)
+    assert [found.measured, found.bound] == pytest.approx(recorded, rel=1e-9)
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"format_version": 1}', '{"format_version": 4}'])
