@@ -57,6 +57,7 @@ from .core.losses import as_loss as as_loss
 from .core.players import usual_feedback as usual_feedback
 from .engine.acting import HiddenCoins as HiddenCoins
 from .engine.acting import acts as acts
+from .engine.buffers import as_distribution as as_distribution
 from .engine.comparison import comparison_for as comparison_for
 from .engine.match import Match as Match
 from .engine.match import check_pair as check_pair

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from arena.base.arrays import Floats, Ints, read_only, shown
+from arena.base.arrays import Floats, Ints, as_floats, read_only, shown
 from arena.base.errors import ArenaError, IllegalAction
 from arena.core.spaces import NEGLIGIBLE, TOLERANCE
 from arena.jit.decorator import compiled, inner
@@ -16,6 +16,8 @@ from arena.jit.kernels import fill
 ROUND, TURN = range(2)  # entries of Buffers.status
 LOSS, EXPECTED, LOW_BITS, STRAY = range(4)  # entries of Buffers.sums; the last is a loss that was out of range
 LEARNER, ADVERSARY, GAME = range(3)  # values of status[TURN]: whose code is running, and is blamed for an exception
+# Half of float32's digits, as numpy's own `choice` allows. A softmax of scores near 1,000 is off by 3e-5.
+_SINGLE_TOLERANCE = 2.0**-11.5
 
 
 class LossOutOfRange(ArenaError):
@@ -83,18 +85,41 @@ def ask(learner: LearnerState, x: Floats, buffers: Buffers) -> None:
 
 @inner
 def normalise(p: Floats) -> None:
+    """Mend the round-off of a distribution, or raise `IllegalAction`.
+
+    If float32 can hold every entry, it may have been worked out in that, whatever it was then turned into.
+    """
+    total, least = 0.0, 0.0
+    for k in range(len(p)):
+        total += p[k]
+        if p[k] < least:
+            least = p[k]
+    if least == 0 and abs(total - 1) <= NEGLIGIBLE:
+        return
+    if not (least > -TOLERANCE and abs(total - 1) <= _SINGLE_TOLERANCE):
+        raise IllegalAction
+    if least <= -NEGLIGIBLE or abs(total - 1) > TOLERANCE:
+        for k in range(len(p)):
+            if np.float32(p[k]) != p[k]:
+                raise IllegalAction
     total = 0.0
     for k in range(len(p)):
-        if not p[k] >= 0:
-            if not p[k] > -NEGLIGIBLE:
-                raise IllegalAction
-            p[k] = 0.0
+        p[k] = max(p[k], 0.0)
         total += p[k]
-    if not abs(total - 1) <= NEGLIGIBLE:
-        if not abs(total - 1) <= TOLERANCE:
-            raise IllegalAction
+    if abs(total - 1) > NEGLIGIBLE:
         for k in range(len(p)):
             p[k] /= total
+
+
+def as_distribution(value: object, choices: int) -> Floats:
+    """What the loop would make of a policy's answer."""
+    p = as_floats(value, "its policy's distribution", (choices,)).copy()
+    try:
+        with np.errstate(all="ignore"):
+            normalise.py_func(p)  # type: ignore[attr-defined]
+    except IllegalAction:
+        raise bad_distribution(p) from None
+    return p
 
 
 def bad_distribution(p: Floats) -> ArenaError:
@@ -102,7 +127,7 @@ def bad_distribution(p: Floats) -> ArenaError:
     if not np.isfinite(p).all():
         fault = "is not finite"
     else:
-        fault = "has a negative entry" if p.min() < 0 else f"sums to {p.sum():.9g}, not 1"
+        fault = "has a negative entry" if p.min() <= -NEGLIGIBLE else f"sums to {p.sum():.9g}, not 1"
     return ArenaError(f"its policy gave {shown(p)}, which {fault}.")
 
 
