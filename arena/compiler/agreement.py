@@ -42,9 +42,9 @@ def _leaves(value: Any, survey: Survey, path: str, seen: set[int]) -> Iterator[t
         yield path, value.copy()
     elif isinstance(value, np.random.Generator):
         yield path, f"a generator at {value.bit_generator.state}"
-    elif isinstance(value, list | tuple | collections.deque | set | range):
-        entries: Any = sorted(value) if isinstance(value, set) else value
-        yield f"len({path})", len(value)
+    elif isinstance(value, list | tuple | collections.deque | range):
+        entries: Any = value
+        yield f"len({path})", len(entries)
         if set(map(type, entries)) <= _NUMBERS:
             yield path, np.array(entries)
         elif len(entries) > _LONG and set(map(type, entries)) == {tuple} and len(set(map(len, entries))) == 1:
@@ -76,12 +76,11 @@ def _distance(one: Any, other: Any) -> float:
         return 0.0
     if not {ours.dtype.kind, theirs.dtype.kind} <= set("biuf"):
         return 0.0 if ours.dtype == theirs.dtype == object and ours.ndim else np.inf
-    coarse = 1e4 if np.float32 in (ours.dtype, theirs.dtype) else 1
     ours, theirs = ours.astype(float), theirs.astype(float)
     with np.errstate(all="ignore"):
         gaps = np.where((ours == theirs) | (np.isnan(ours) & np.isnan(theirs)), 0, abs(ours - theirs))
         sizes = np.nan_to_num(abs(ours), posinf=0)
-        beyond = ~(gaps <= coarse * (TOLERANCE * sizes + _FLOOR * sizes.max()))
+        beyond = ~(gaps <= TOLERANCE * sizes + _FLOOR * sizes.max())
     return float(np.nan_to_num(gaps[beyond], nan=np.inf, posinf=np.inf).max(initial=0))
 
 

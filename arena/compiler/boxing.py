@@ -106,15 +106,13 @@ def _from_carrier(kind: Any) -> Any:
             return made
 
         return from_pairs
-    return (
-        (lambda entries: set(entries)) if isinstance(kind, types.Set) else lambda ends: range(ends[0], ends[1], ends[2])
-    )
+    return lambda ends: range(ends[0], ends[1], ends[2])
 
 
 def _to_carrier(kind: Any) -> Any:
     if isinstance(kind, types.DictType):
         return lambda mapping: list(mapping.items())
-    return (lambda entries: list(entries)) if isinstance(kind, types.Set) else lambda it: (it.start, it.stop, it.step)
+    return lambda it: (it.start, it.stop, it.step)
 
 
 def _plain(kind: Any) -> Any:

@@ -15,9 +15,10 @@ from numba.core.typing.templates import Signature
 from numba.extending import lower_builtin, register_model
 
 from arena.compiler.boxing import blank
-from arena.compiler.escapes import in_python, refuse_impure
+from arena.compiler.escapes import PURE, in_python, refuse_impure
 from arena.compiler.forms.table import FORMS, IN_PYTHON, NUMBAS, SAME, InPython, is_sequence
 from arena.compiler.kinds import Named, Record, definite_kind, in_words, parts_of
+from arena.compiler.samples import difference, package_of
 from arena.compiler.scope import Scope, reason_in, refusal
 from arena.compiler.sources import written
 from arena.compiler.survey import initialiser
@@ -120,7 +121,7 @@ def _ways(context: Any, target: Any, arguments: Any, keywords: Any) -> Iterator[
         yield lambda: in_python(context, target.target, arguments, keywords)
     if isinstance(target, str) and target.startswith(NUMBAS):
         yield lambda: _own(context, target.removeprefix(NUMBAS), arguments, keywords)
-    is_containers = isinstance(target, str) and isinstance(arguments[0], types.List | types.Set | types.DictType)
+    is_containers = isinstance(target, str) and isinstance(arguments[0], types.List | types.DictType)
     key = (
         ("Generator." * isinstance(arguments[0], types.NumPyRandomGeneratorType) + target)
         if isinstance(target, str)
@@ -167,12 +168,17 @@ def _library(context: Any, target: Any, arguments: Any, keywords: Any) -> Plan:
     # A None among the arguments then raises, as it would in most of numpy.
     arguments = tuple(map(definite_kind, arguments))
     keywords = {name: definite_kind(each) for name, each in keywords.items()}
-    reason = None
+    reason, kinds = None, (*arguments, *keywords.values())
+    can_try = package_of(target) in (*PURE, "builtins", "operator", "itertools")
     for way in _ways(context, target, arguments, keywords):
         try:
-            return way()
+            function, signature = way()
         except (NumbaError, ValueError, TypeError, AssertionError, NotImplementedError) as error:
             reason = reason or (getattr(found := reason_in(error), "is_users", False) and found)
+            continue
+        if not (differs := can_try and difference(target, kinds, tuple(keywords), signature.return_type)):
+            return function, signature
+        reason = reason or differs
     shown = ", ".join([*map(in_words, arguments), *(f"{name}={in_words(each)}" for name, each in keywords.items())])
     raise refusal(
         reason

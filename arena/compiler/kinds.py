@@ -10,15 +10,14 @@ import re
 from typing import Any
 
 import numba
-import numpy as np
 from numba import types
 from numba.core.types import containers
-from numba.np.numpy_support import as_dtype
 
 Layout = dict[str, Any]
 """The type of each attribute of one class."""
 
 CHANGES_KIND = "at times"
+NUMBERS = (types.boolean, types.int64, types.float64)
 EMPTY = types.Dummy("empty")  # the entries of a list or a dict that has none yet
 
 
@@ -95,7 +94,21 @@ def parts_of(kind: Any) -> tuple[Any, ...]:
         return kind.key_type, kind.value_type
     if isinstance(kind, types.Optional):
         return (kind.type,)
-    return (kind.dtype,) if isinstance(kind, types.List | types.Set) else ()
+    return (kind.dtype,) if isinstance(kind, types.List) else ()
+
+
+def foreign(kind: Any) -> str | None:
+    """The part of a type that compiled code may not have anywhere, in words.
+
+    numba widens smaller numbers where numpy does not, and goes through a set in another order than Python.
+    """
+    if isinstance(kind, types.Set):
+        return "a set"
+    if isinstance(kind, types.Array) and kind.dtype not in NUMBERS:
+        return f"an array of {kind.dtype}"
+    if isinstance(kind, types.Number) and types.unliteral(kind) not in NUMBERS:
+        return f"a number of type {kind}"
+    return next(filter(None, map(foreign, parts_of(kind))), None)
 
 
 def lists_in_dicts() -> Any:
@@ -115,18 +128,14 @@ def with_parts(kind: Any, parts: list[Any]) -> Any:
         with lists_in_dicts() if isinstance(kind, types.DictType) else contextlib.nullcontext():
             return type(kind)(*parts) if parts_of(kind) else kind
     except (numba.TypingError, AssertionError):
-        return Unfit(f"a dict or a set of {' and '.join(map(in_words, parts))}")
+        return Unfit(f"a dict of {' and '.join(map(in_words, parts))}")
 
 
 def filled(kind: Any) -> Any:
     """With a guess for the entries of whatever was always empty."""
-    guesses = (types.int64, types.float64) if isinstance(kind, types.DictType | types.Set) else (types.float64,)
+    guesses = (types.int64, types.float64) if isinstance(kind, types.DictType) else (types.float64,)
     parts = parts_of(kind)
     return with_parts(kind, [guesses[i] if each == EMPTY else filled(each) for i, each in enumerate(parts)])
-
-
-def _common_number(one: Any, other: Any) -> Any:
-    return numba.from_dtype(np.promote_types(as_dtype(one), as_dtype(other)))
 
 
 def unified(one: Any, other: Any) -> Any:
@@ -139,8 +148,8 @@ def unified(one: Any, other: Any) -> Any:
     if any(isinstance(each, types.NoneType | types.Optional) for each in (one, other)):
         first, second = (EMPTY if each == types.none else getattr(each, "type", each) for each in (one, other))
         return with_parts(types.Optional(types.int64), [unified(first, second)])
-    if all(isinstance(each, types.Number | types.Boolean) for each in (one, other)):
-        return _common_number(one, other)
+    if {one, other} == {types.int64, types.float64}:  # a boolean is no number, since it does not add like one
+        return types.float64
     if all(isinstance(each, types.Array) and (each.ndim, each.dtype) == (one.ndim, one.dtype) for each in (one, other)):
         # An array's dtype is never widened, since it decides how what is stored in it is rounded.
         return one.copy(
@@ -152,6 +161,14 @@ def unified(one: Any, other: Any) -> Any:
     if ours and len(ours) == len(theirs) and (are_tuples or same_class):
         return with_parts(one, list(map(unified, ours, theirs)))
     return one if one == other else Unfit(f"{CHANGES_KIND} {in_words(one)} and at other times {in_words(other)}")
+
+
+def holds(kind: Any, given: Any) -> bool:
+    """Whether the numbers in a `given` type keep their meaning in the other, to which numba would convert them."""
+    kind, given = (definite_kind(types.unliteral(each)) for each in (kind, given))
+    if kind in NUMBERS and given in NUMBERS:
+        return bool(unified(kind, given) == kind)
+    return all(map(holds, parts_of(kind), parts_of(given)))
 
 
 def in_words(kind: Any) -> str:

@@ -11,15 +11,15 @@ from numba import TypingError, types
 from numba.core import cgutils, compiler, lowering
 from numba.core import ir as numba_ir
 from numba.core.compiler_machinery import register_pass
-from numba.core.typed_passes import NativeLowering
+from numba.core.typed_passes import NativeLowering, NopythonTypeInference
+from numba.np import arrayobj
 
+from arena.compiler import arithmetic
 from arena.compiler.built import FIRST_MARK, LINE, MOST_MARKS, NOW
-from arena.compiler.kinds import Record, Tally, ZeroDict, in_words, with_parts
+from arena.compiler.checks import Checks
+from arena.compiler.kinds import Tally, ZeroDict, definite_kind
 from arena.compiler.scope import Scope, refusal
 from arena.jit.fragments import FragmentCompiler
-
-_CHECKED = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
-_CHECKED |= {operator.iadd: "sadd", operator.isub: "ssub", operator.imul: "smul"}
 
 
 def board(builder: Any, place: int = 0) -> Any:
@@ -29,18 +29,6 @@ def board(builder: Any, place: int = 0) -> Any:
         made = cgutils.add_global_variable(builder.module, kind, name)
         made.initializer, made.linkage = kind(None), "linkonce_odr"
     return cgutils.gep_inbounds(builder, builder.module.globals[name], 0, place)
-
-
-def _power(base: int, exponent: int) -> int:
-    if exponent < 0 or abs(float(base) ** exponent) >= 2.0**63:
-        raise OverflowError("a power of whole numbers is not a whole number of 64 bits; write its base as a float")
-    return base**exponent  # type: ignore[no-any-return]
-
-
-def _shifted(value: int, places: int) -> int:
-    if not 0 <= places < 63 or abs(value) >> (63 - places):
-        raise OverflowError("a whole number outgrew 64 bits; use a float")
-    return value << places
 
 
 def _check_indices(indices: Any, size: int) -> None:
@@ -58,6 +46,11 @@ def _check_operand(target: Any, other: Any) -> None:
     for place in range(1, other.ndim + 1):
         if other.shape[-place] != 1 and other.shape[-place] != target.shape[-place]:
             raise ValueError("operands could not be broadcast together")
+
+
+def _check_whole(value: float) -> None:
+    if not abs(value) < 2.0**63:
+        raise OverflowError("a float that no whole number can hold goes into an array of them")
 
 
 def _read_or_zero(kind: ZeroDict) -> Any:
@@ -95,8 +88,6 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         label = self.func_ir.func_id.func.__dict__.get("label")
         if label and statement.loc.line != self._line and not isinstance(statement, numba_ir.Del | numba_ir.Jump):
             self._mark(label, statement.loc.line)
-        if isinstance(statement, numba_ir.SetItem | numba_ir.StaticSetItem):
-            self._check_entry(statement.target, self.typeof(statement.value.name))
         try:
             super().lower_inst(statement)
         except (AssertionError, AttributeError, TypeError) as error:  # numba gives these no line
@@ -115,53 +106,68 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         marks.append((label, line))
         self._line = line
 
-    def _check_entry(self, target: Any, value: Any) -> None:
-        """numba would round a float that goes into a list of whole numbers."""
-        kind = self.typeof(target.name)
-        entry = (
-            kind.value_type
-            if isinstance(kind, types.DictType)
-            else kind.dtype
-            if isinstance(kind, types.List)
-            else None
-        )
-        if isinstance(kind, types.List) and isinstance(value, types.List) and value.dtype == kind.dtype:
-            raise refusal("it assigns to a slice of a list. Build a new list instead.")
-        if isinstance(entry, types.Integer | types.Boolean) and isinstance(value, types.Float):
-            origin = self.func_ir._definitions.get(target.name, [None])[0]
-            if getattr(origin, "op", None) == "getattr" and isinstance(
-                holder := self.typeof(origin.value.name), Record
-            ):
-                wider = with_parts(kind, [kind.key_type, value] if isinstance(kind, types.DictType) else [value])
-                Scope.current.widen(holder.label, origin.attr, wider)
-            raise refusal(f"a float goes into a {in_words(kind)}. Start that with floats, as in [0.0] * K.")
+    def _kind(self, variable: Any) -> Any:
+        return definite_kind(types.unliteral(self.typeof(variable.name)))
 
     def _internal(self, function: Any, result: Any, *variables: Any) -> Any:
-        kinds = [self.typeof(each.name) for each in variables]
-        plain = [types.int64 if isinstance(each, types.Integer | types.Boolean) else each for each in kinds]
+        kinds = list(map(self._kind, variables))
+        plain = [types.int64 if each == types.boolean else each for each in kinds]
         values = [self._cast_var(*pair) for pair in zip(variables, plain, strict=True)]
         return self.context.compile_internal(self.builder, function, result(*plain), values)
 
+    def lower_assign(self, kind: Any, statement: Any) -> Any:
+        value = statement.value
+        if isinstance(value, numba_ir.Var) and (self.typeof(value.name), kind) == (types.int64, types.float64):
+            self._internal(arithmetic.check_as_float, types.none, value)
+        elif getattr(value, "op", None) == "unary" and value.fn is operator.neg and kind == types.int64:
+            self._internal(arithmetic.check_negation, types.none, value.value)
+        return super().lower_assign(kind, statement)
+
     def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
-        """Python's whole numbers do not wrap around."""
         sides, builder = (expression.lhs, expression.rhs), self.builder
-        left, right = (self.typeof(each.name) for each in sides)
-        if isinstance(left, types.Array) and isinstance(right, types.Array) and expression.op == "inplace_binop":
-            self._internal(_check_operand, types.none, *sides)
-        if self.fndesc.calltypes[expression].return_type != types.int64:
-            return super().lower_binop(result, expression, operation)
-        if operation in (operator.pow, operator.ipow, operator.lshift, operator.ilshift):
-            value = self._internal(_power if "pow" in operation.__name__ else _shifted, types.int64, *sides)
-        elif operation in _CHECKED:
-            pair = getattr(builder, f"{_CHECKED[operation]}_with_overflow")(
-                *(self._cast_var(each, types.int64) for each in sides)
-            )
+        kinds, gives = list(map(self._kind, sides)), self.fndesc.calltypes[expression].return_type
+        if expression.op == "inplace_binop" and all(isinstance(each, types.Array) for each in kinds):
+            return self.context.cast(builder, self._in_place(expression), gives, result)
+        if operation in arithmetic.COMPARISONS and set(kinds) == {types.int64, types.float64}:
+            self._internal(arithmetic.check_as_float, types.none, sides[kinds.index(types.int64)])
+        operation_itself = expression.immutable_fn if expression.op == "inplace_binop" else operation
+        if guarded := arithmetic.GUARDED.get((operation_itself, gives)):
+            value = self._internal(guarded, gives, *sides)
+        elif gives == types.int64 and (name := arithmetic.WITH_OVERFLOW.get(operation_itself)):
+            pair = getattr(builder, f"{name}_with_overflow")(*(self._cast_var(each, gives) for each in sides))
             with builder.if_then(builder.extract_value(pair, 1), likely=False):
-                self.call_conv.return_user_exc(builder, OverflowError, ("a whole number outgrew 64 bits; use a float",))
+                self.call_conv.return_user_exc(builder, OverflowError, (arithmetic.OUTGROWN,))
             value = builder.extract_value(pair, 0)
         else:
             return super().lower_binop(result, expression, operation)
-        return self.context.cast(builder, value, types.int64, result)
+        return self.context.cast(builder, value, gives, result)
+
+    def _extent(self, array: Any, kind: Any) -> Any:
+        parts = self.context.make_array(kind)(self.context, self.builder, array)
+        shape, strides = (cgutils.unpack_tuple(self.builder, each) for each in (parts.shape, parts.strides))
+        return arrayobj.get_array_memory_extents(self.context, self.builder, kind, parts, shape, strides, parts.data)
+
+    def _in_place(self, expression: Any) -> Any:
+        """In `M += M.T`, numpy reads all of the right side before it writes. So one that may overlap is copied."""
+        context, builder, sides = self.context, self.builder, (expression.lhs, expression.rhs)
+        self._internal(_check_operand, types.none, *sides)
+        left, right = map(self._kind, sides)
+        target, other = map(self._cast_var, sides, (left, right))
+        shared = arrayobj.extents_may_overlap(
+            context, builder, *self._extent(target, left), *self._extent(other, right)
+        )
+        apart = cgutils.alloca_once_value(builder, other)
+        with builder.if_else(shared, likely=False) as (overlapping, separate):
+            with overlapping:
+                copy = (lambda array: array.T.copy().T) if right.layout == "F" else lambda array: array.copy()
+                builder.store(context.compile_internal(builder, copy, right(right), [other]), apart)
+            with separate:
+                context.nrt.incref(builder, right, other)
+        signature = self.fndesc.calltypes[expression].return_type(left, right)
+        operate = context.get_function(context.typing_context.resolve_value_type(expression.fn), signature)
+        value = operate(builder, (target, other := builder.load(apart)))
+        context.nrt.decref(builder, right, other)
+        return value
 
     def _check_index(self, array: Any, index: Any) -> None:
         """numba checks a single index, but not an array of them."""
@@ -198,6 +204,8 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         return super().lower_getitem(result, expression, holder, index, signature)
 
     def lower_setitem(self, holder: Any, index: Any, value: Any, signature: Any) -> Any:
+        if (getattr(self._kind(holder), "dtype", None), self._kind(value)) == (types.int64, types.float64):
+            self._internal(_check_whole, types.none, value)
         if self._is_table_mask(index):
             function = _place_masked if isinstance(self.typeof(value.name), types.Array) else _fill_masked
             return self._internal(function, types.none, holder, index, value)
@@ -215,5 +223,6 @@ class Compiler(FragmentCompiler):
     def define_pipelines(self) -> list[Any]:
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         pipeline.passes = [(_Lowering if step is NativeLowering else step, name) for step, name in pipeline.passes]
+        pipeline.add_pass_after(Checks, NopythonTypeInference)
         pipeline.finalize()
         return [pipeline]

@@ -82,8 +82,8 @@ def _attribute(context: Any, record: Record, name: str, member: Any = None) -> A
     if member is None and (kind := scope.layouts[record.label].get(name)) is not None:
         if isinstance(kind, Unfit):
             raise refusal(
-                f"the attribute {name} is {kind}, which compiled code cannot hold. Keep to numbers, arrays, instances "
-                "of your own classes, and lists or dicts whose entries are all of one kind."
+                f"the attribute {name} is {kind}, which compiled code cannot hold. Keep to numbers and arrays of bool, "
+                "int64 or float64, instances of your own classes, and lists or dicts whose entries are all of one kind."
             )
         return bound(scope.survey.things[kind.label]) if isinstance(kind, Named) else kind
     member = member or _member(record, name)
@@ -314,7 +314,7 @@ def adding(_context: Any, value: Any, record: Any, name: Any, depth: Any) -> Any
 
 
 def emptied(example: Any) -> Any:
-    """What makes an empty list, set or dict for an attribute. numba cannot tell its entries from an assignment."""
+    """What makes an empty list or dict for an attribute. numba cannot tell its entries from an assignment."""
     shape = Scope.current.survey.kind_of(example)
 
     def resolve(_context: Any, record: Any, name: Any) -> Any:

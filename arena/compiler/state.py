@@ -1,7 +1,7 @@
 """An object's state as nested tuples and lists of exactly its types, which is how it enters and leaves compiled code.
 
 An instance is (its number, its address, and each attribute). Something that may be absent is None, or a tuple of one.
-A dict is a list of pairs, a set is a list, and a deque is (its maxlen or −1, a list). Arrays are shared, not copied.
+A dict is a list of pairs, and a deque is (its maxlen or −1, a list). Arrays are shared, not copied.
 """
 
 from __future__ import annotations
@@ -27,12 +27,10 @@ def held(layout: Layout) -> Layout:
 
 
 def carrier(kind: Any) -> Any:
-    """The type in which a dict, a set or a range is carried."""
+    """The type in which a dict or a range is carried."""
     if isinstance(kind, types.DictType):
         return types.List(types.Tuple((kind.key_type, kind.value_type)))
-    if isinstance(kind, types.RangeType):
-        return types.UniTuple(types.int64, 3)
-    return types.List(kind.dtype) if isinstance(kind, types.Set) else None
+    return types.UniTuple(types.int64, 3) if isinstance(kind, types.RangeType) else None
 
 
 @functools.cache
@@ -48,7 +46,7 @@ def _packer(kind: Any) -> Callable[[Any], Any] | None:
     """For a type that holds nothing that two attributes could share, and so needs no `State`."""
     if isinstance(kind, types.Number | types.Boolean):
         return {"b": bool, "f": float}.get(as_dtype(kind).kind, int)
-    if isinstance(kind, Record | types.List | types.Set | types.DictType | types.Optional):
+    if isinstance(kind, Record | types.List | types.DictType | types.Optional):
         return None
     if isinstance(kind, types.BaseTuple):
         parts: list[Any] = list(map(_packer, kind))
@@ -127,4 +125,4 @@ class State:
             )
         if isinstance(kind, types.RangeType):
             return range(*packed)
-        return (set if isinstance(kind, types.Set) else dict)(self._unpack(packed, carrier(kind)))
+        return dict(self._unpack(packed, carrier(kind)))

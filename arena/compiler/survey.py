@@ -34,6 +34,7 @@ from arena.compiler.kinds import (
     Tally,
     Unfit,
     ZeroDict,
+    foreign,
     unified,
     with_parts,
 )
@@ -276,8 +277,9 @@ class Survey:
         if cls in _SCALARS:
             return _SCALARS[cls]
         if _is_numeric(value):
-            return _array_kind(value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable)
-        if isinstance(value, np.bool_ | np.integer | np.float32 | np.float64):
+            kind = _array_kind(value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable)
+            return Unfit(found) if (found := foreign(kind)) else kind
+        if isinstance(value, np.generic) and value.dtype.name in ("bool", "int64", "float64"):
             return numba.typeof(value)
         if cls is range:
             return types.range_state64_type
@@ -290,7 +292,7 @@ class Survey:
             if hasattr(cls, "_compiled") and not self.has(cls):
                 self._notes.append((self.label(cls), code_digest(None, [kind])))
             return kind
-        if shape := {list: types.List, collections.deque: Deque, set: types.Set}.get(cls):
+        if shape := {list: types.List, collections.deque: Deque}.get(cls):
             return with_parts(shape(types.int64), [self._entries(value, frozen)])
         factory: Any = (
             int if cls is collections.Counter else getattr(value, "default_factory", None) if cls in _DICTS else 0

@@ -94,6 +94,16 @@ def _reshape(a: Any, *shape: Any) -> Any:
     return is_array(a) and a.layout != "C" and (lambda a, *shape: np.ascontiguousarray(a).reshape(*shape))
 
 
+@form("fill")
+def _fill(a: Any, value: Any) -> Any:
+    """An assignment checks that the array can hold the value."""
+
+    def fill(a: Any, value: Any) -> None:
+        a[...] = value
+
+    return is_array(a) and is_number(value) and fill
+
+
 @form("round")
 def _round(a: Any, decimals: Any = 0) -> Any:
     return is_array(a) and (lambda a, decimals=0: np.round(a, decimals))

@@ -33,8 +33,13 @@ def _solutions(a: Any, b: Any, /) -> Any:
 
 @form(np.linalg.lstsq)
 def _least_squares(a: Any, b: Any, rcond: Any = None) -> Any:
-    """numba's default cuts off fewer singular values than numpy's."""
-    return is_none(rcond) and (lambda a, b, rcond=None: np.linalg.lstsq(a, b, _EPSILON * max(a.shape)))
+    """numba's default cuts off fewer singular values than numpy's, and its rank is an int32."""
+
+    def least_squares(a: Any, b: Any, rcond: Any = None) -> Any:
+        x, residuals, rank, singular = np.linalg.lstsq(a, b, _EPSILON * max(a.shape))
+        return x, residuals, int(rank), singular
+
+    return is_none(rcond) and least_squares
 
 
 for _name in "inv", "det":

@@ -10,6 +10,7 @@ import numpy as np
 from numba import types
 from scipy import special, stats
 
+from arena.compiler.forms.python import unchecked
 from arena.compiler.forms.reductions import along
 from arena.compiler.forms.table import form, is_array, is_none, is_number, is_sequence, operand
 from arena.compiler.sources import written
@@ -86,11 +87,12 @@ def _ndtri(p: float) -> float:
     return x if p < 0.5 else -x
 
 
+_log_gamma = unchecked(math.lgamma)
 _OF_ONE = {
     special.expit: lambda x: 1 / (1 + np.exp(-x)),
     special.logit: _logit,
     special.log_expit: _log_expit,
-    special.gammaln: lambda x: math.lgamma(x),
+    special.gammaln: lambda x: _log_gamma(float(x)),
     special.erf: lambda x: math.erf(x),
     special.erfc: lambda x: math.erfc(x),
     special.ndtr: _ndtr,

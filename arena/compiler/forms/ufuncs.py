@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numba.np.numpy_support import as_dtype
 
-from arena.compiler.forms.table import form, is_array, is_number, is_sequence
+from arena.compiler.forms.table import IN_PYTHON, form, is_array, is_number, is_sequence
 
 
 def into(value: Any, out: Any, where: Any = True) -> Any:
@@ -26,6 +26,12 @@ def _into(value: Any, out: Any, where: Any = True) -> Any:
 
     dtype = as_dtype(getattr(value, "dtype", value))
     return is_array(out) and np.can_cast(dtype, as_dtype(out.dtype), "same_kind") and store
+
+
+@form(np.fmod, np.power, np.left_shift, np.right_shift)
+def _of_whole_numbers(a: Any, b: Any, /) -> Any:
+    """numba's answers differ when one is negative or large."""
+    return "float" not in f"{a} {b}" and IN_PYTHON
 
 
 def _are_vectors(*kinds: Any) -> bool:

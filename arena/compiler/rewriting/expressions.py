@@ -14,7 +14,6 @@ from numba.np.ufunc_db import get_ufuncs
 
 from arena.compiler import records
 from arena.compiler.calls import Callee
-from arena.compiler.escapes import AsComplex
 from arena.compiler.forms.joining import ARITHMETIC
 from arena.compiler.forms.table import FORMS, index, operand
 from arena.compiler.forms.ufuncs import into
@@ -23,7 +22,7 @@ from arena.compiler.scope import Scope
 from arena.compiler.survey import MISSING
 
 _AS_THEY_ARE = (range, enumerate, zip, slice)  # numba's passes look for these by name
-_GROWING = ("append", "extend", "insert", "add")  # numba infers an empty list's entries from a plain call of these
+_GROWING = ("append", "extend", "insert")  # numba infers an empty list's entries from a plain call of these
 
 
 def _as_tuple(node: ast.expr) -> ast.expr:
@@ -71,8 +70,6 @@ class Expressions(Names):
             stores = [named.pop(name) for name in ("out", "where") if name in named]
             node.keywords = [each for each in node.keywords if each.arg in named]
             return self._apply(Callee(into), self._function_call(function, node), *stores)
-        if function in (np.linalg.eig, np.linalg.eigvals) and "real" in Scope.current.survey.names:
-            function = AsComplex(function)  # code that takes real parts is ready for complex numbers
         is_fused = is_numpys and function in get_ufuncs() and function not in FORMS
         if is_fused and not node.keywords and len(node.args) == function.nin:
             # Called directly, it is fused with the arithmetic around it into one loop.
@@ -84,7 +81,7 @@ class Expressions(Names):
             function in _AS_THEY_ARE
             or isinstance(function, INTRINSIC)
             or (isinstance(function, type) and issubclass(function, (tuple, np.generic)) and function is not tuple)
-            or (function in (list, set, dict) and not node.args)
+            or (function in (list, dict) and not node.args)
         )
         return ast.Call(self._constant(function if is_direct else Callee(function)), node.args, node.keywords)
 

@@ -18,7 +18,6 @@ from arena.compiler.sources import Definition, Unsupported, bound_in, outer_path
 _COMPREHENSIONS = {
     ast.ListComp: ("[]", "made_.append(({}))"),
     ast.GeneratorExp: ("[]", "made_.append(({}))"),
-    ast.SetComp: ("set()", "made_.add(({}))"),
     ast.DictComp: ("dict()", "made_[{}] = ({})"),
 }
 
@@ -93,7 +92,7 @@ class _Rewriter(Statements):
         function: Any = ast.parse("\n".join(lines)).body[0]
         return ast.Call(self._lift(placed(function, node)), [self.visit(node.generators[0].iter)], [])
 
-    visit_ListComp = visit_GeneratorExp = visit_SetComp = visit_DictComp = _comprehension
+    visit_ListComp = visit_GeneratorExp = visit_DictComp = _comprehension
 
 
 def rewritten(function: FunctionType, owner: str | None, vectors: Container[str]) -> FunctionType:

@@ -25,8 +25,11 @@ from arena.compiler.survey import MISSING, resolve
 
 INTRINSIC = numba.core.extending._Intrinsic
 CHANGES_A_GLOBAL = "it changes a global. Keep what changes in an attribute of self."
+_SET = "it makes a set, whose order compiled code cannot follow. Use a list, a dict or an array of booleans."
 _DTYPES = {float: np.float64, int: np.int64, bool: np.bool_}
 _REFUSED = {
+    ast.Set: _SET,
+    ast.SetComp: _SET,
     ast.Global: CHANGES_A_GLOBAL,
     ast.Nonlocal: "it changes a variable of the function around it. Return the new value instead.",
     ast.Yield: "it yields. Build a list instead.",

@@ -76,12 +76,8 @@ class Statements(Expressions):
         return self._apply(Callee(answer), node)
 
     def _empty(self, node: ast.expr) -> Any:
-        """The empty list, set or dict that the node makes, if it does."""
-        if (
-            isinstance(node, ast.Call)
-            and not (node.args or node.keywords)
-            and self._value(node.func) in (list, set, dict)
-        ):
+        """The empty list or dict that the node makes, if it does."""
+        if isinstance(node, ast.Call) and not (node.args or node.keywords) and self._value(node.func) in (list, dict):
             return self._value(node.func)()
         return {"[]": [], "{}": {}}.get(ast.unparse(node))
 

@@ -80,7 +80,7 @@ class Rarer(Inputs):
         self.parts = np.unique(i, return_counts=True), M.diagonal(), np.unravel_index(M.argmax(), M.shape), np.c_[v, M]
         self.made = np.fromiter((a * a for a in v), float), v.round(2), np.linalg.norm(M, ord=1, axis=1)
         self.python = math.isqrt(self.t), self.t.bit_length(), math.isclose(v[0], v[1], abs_tol=0.5), sys.float_info.min
-        self.spliced = np.array([v[0] < 0.5, *v[1:]], dtype=float), np.array([*i, 0.5, *self.floats]), max([0, *v])
+        self.spliced = np.array([int(v[0] < 0.5), *v[1:]], dtype=float), np.array([*i, 0.5, *self.floats]), max([0, *v])
         self.gathered = np.concatenate([v, *[v * k for k in range(2)]]), np.zeros([*M.shape, 2]), [*range(3)]
         self.folded = functools.reduce(np.add, [v, M[0]]), list(itertools.accumulate(v))
         for k in itertools.count(2, step=3):
@@ -104,7 +104,7 @@ class Solvers(Inputs):
         self.solved = linalg.solve(S, v), linalg.solve(S, M, assume_a="pos"), linalg.inv(S), linalg.det(S)
         self.factors = linalg.cholesky(S), linalg.cholesky(S, lower=True), linalg.solve_triangular(S, M, lower=True)
         self.twice = linalg.cho_solve(linalg.cho_factor(S), v), linalg.cho_solve(linalg.cho_factor(S, lower=True), M)
-        self.fitted, self.spectrum = np.linalg.lstsq(M[:, :2], v, rcond=None)[0], np.linalg.eig(M - M.T + S)[0].real
+        self.fitted = np.linalg.lstsq(M[:, :2], v, rcond=None)[0]
         self.normal = stats.norm.cdf(v), stats.norm.ppf(v, 1, 2), stats.norm.pdf(v, loc=M[0]), stats.norm.sf(0.3)
         self.tails = special.ndtri(np.array([1e-300, 1e-9, 0.4999, 0.5, 1 - 1e-12, 0, 2])), special.logsumexp(M, 1, b=v)
         self.entropies = stats.entropy(v), stats.entropy(v, M[0])
@@ -230,4 +230,4 @@ def test_compiled_steps_leave_what_python_leaves(cls):
         program.run(0, running.address, 0)
     running.write_back()
     assert_same(ours, theirs, "self")
-    assert program.built.in_python == {Special: ("heaviside", "ppf"), Solvers: ("eig",)}.get(cls, ())
+    assert program.built.in_python == {Special: ("heaviside", "ppf")}.get(cls, ())

@@ -164,21 +164,24 @@ def test_a_referee_in_python_reads_a_compiled_learners_points():
     np.testing.assert_allclose(quick.points, plain.points)
 
 
-class Negates(Exp3):
-    """For Python's own True, ~ gives −2. In compiled code it gives False."""
+class Peeks(Exp3):
+    """Python's generator stops at the first draw. Compiled code makes a list of all three."""
+
+    def start(self, game, rng):
+        super().start(game, rng)
+        self.rng = rng
 
     def update(self, x, feedback):
         super().update(x, feedback)
         if self.t == 1234:
-            self.spent += (self.t > 0) + (self.t > 1) + ~(self.t > 0)
+            self.spent += next(self.rng.random() for _ in range(3))
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_a_branch_that_runs_once_between_the_audits_is_audited_all_the_same():
-    said = refusal(Negates())
+    said = refusal(Peeks())
     assert "does not agree" in said
-    assert "round 1233, self.spent is" in said
-    assert "~(self.t > 0)" in said
+    assert "round 1233, self.rng has made other draws" in said
+    assert "next(self.rng.random()" in said
 
 
 class Grows(Exp3):
@@ -252,9 +255,60 @@ class Truncates(Exp3):
         self.totals = self.totals * 0.5 if self.t == 1000 else self.totals
 
 
+SINGLE = np.float32(0.1)
+
+
+class Gathers(Exp3):
+    def policy(self, x):
+        return np.eye(3)[max(set(range(3)))]
+
+
+class Votes(Exp3):
+    def update(self, x, feedback):
+        self.t += (self.totals[0] > 1) + (feedback.loss > 0)
+
+
+class Multiplies(Exp3):
+    def update(self, x, feedback):
+        both = (self.totals[0] > 1) * (feedback.loss > 0)
+        self.t += both + both
+
+
+class Falls(Exp3):
+    def update(self, x, feedback):
+        step = feedback.loss > 0 if self.t % 2 else 0
+        self.t += step + step
+
+
+class Narrow(Exp3):
+    def start(self, game, rng):
+        super().start(game, rng)
+        self.pulls = np.zeros(3, np.uint8)
+
+    def update(self, x, feedback):
+        self.pulls[feedback.action] += 1
+
+
+class Rounds(Exp3):
+    def update(self, x, feedback):
+        self.totals[0] += SINGLE * feedback.loss
+
+
+class Halves(Exp3):
+    def update(self, x, feedback):
+        self.totals[:] = np.exp(self.totals > 1)
+
+
 @pytest.mark.parametrize(
     ("cls", "advice", "line"),
     [
+        (Gathers, "it has a set", "set(range(3))"),
+        (Votes, "True + True is True", "(self.totals[0] > 1) +"),
+        (Multiplies, "True + True is True", "both + both"),
+        (Falls, "int() around a boolean", "step"),
+        (Narrow, "the attribute pulls is an array of uint8", "self.pulls[feedback.action]"),
+        (Rounds, "a number of type float32", "SINGLE * feedback.loss"),
+        (Halves, "float", "np.exp(self.totals > 1)"),
         (Prints, "watch=", 'print(end="")'),
         (Remembers, "attribute of self", "HISTORY.append(1)"),
         (Counts, "attribute of self", "global COUNT"),
