@@ -40,14 +40,14 @@ def latex_table(found: Tables, measure: Measure) -> str:
     for adversary, rows in last.groupby("adversary", sort=False):
         lines.append(r"\hline")
         for place, row in enumerate(rows.itertuples()):
-            fit = fits.loc[row.learner, adversary]
+            fit, pair = fits.loc[row.learner, adversary], pairs.get_group((row.learner, adversary))
             if row.failed:
                 value = _failures(last.loc[[row.Index]])
             else:
                 half = max(row.high - row.mean, row.mean - row.low)
                 value = r"$\geq$ " * bool(wide[row.Index]) + _with_error(row.mean, half)
-            if fit.failed > row.failed:  # at shorter horizons too
-                value += f" (over all $T$, {_failures(pairs.get_group((row.learner, adversary)))})"
+            if pair.failed.sum() > row.failed:  # at shorter horizons too
+                value += f" (over all $T$, {_failures(pair)})"
             cells = [_text(adversary) * (not place), _text(row.learner), f"{row.horizon:,}", value]
             exponent = "--" if fit.declined else _with_error(fit.exponent, (fit.high - fit.low) / 2)
             lines.append(" & ".join([*cells, *[exponent] * int(has_fits)]) + r" \\")

@@ -129,7 +129,7 @@ def regret_curves(found: Tables, adversary: str | None, measure: Measure, canvas
         remark = failures_in(rows) or slope
         ax.plot(rows.horizon, rows["mean"], label=canvas.name(learner, f"({remark})" * bool(remark)), **style)
         canvas.band(rows.horizon, rows.low, rows.high, style["color"], len(ranks), len(fits))
-        ranks.append(math.inf if fit.failed else rows["mean"].iloc[-1])
+        ranks.append(math.inf if rows.failed.any() else rows["mean"].iloc[-1])
         for values, dashes in (
             (bounds[rows.index], "--"),
             (rows.upper.where(wide[rows.index].any() | wide[rows.index]), ":"),

@@ -132,8 +132,8 @@ def exponents(games: pd.DataFrame, measure: Measure) -> pd.DataFrame:
     rows = []
     for names, own in games.groupby(PAIR, sort=False):
         fit = _fit(own, measure)
-        rows.append((*names, fit.exponent, *(fit.interval or (None, None)), fit.declined or "", own.failed.sum()))
-    frame = pd.DataFrame(rows, columns=[*PAIR, "exponent", "low", "high", "declined", "failed"])
+        rows.append((*names, fit.exponent, *(fit.interval or (None, None)), fit.declined or ""))
+    frame = pd.DataFrame(rows, columns=[*PAIR, "exponent", "low", "high", "declined"])
     return frame.astype(dict.fromkeys(["exponent", "low", "high"], float))
 
 

@@ -182,7 +182,7 @@ class Tables:
     def exponents(self, regret: str | None = None) -> pd.DataFrame:
         """For each pair, the fitted `exponent` in T, with its 95% interval; or why the fit `declined`.
 
-        A pair with any `failed` games has no fit.
+        A pair with any failed games has no fit.
         """
         return summaries.exponents(self._games, self._measure(regret))
 

@@ -49,6 +49,11 @@ def test_means_bands_fits_and_worst_adversaries_are_those_of_the_rows(found):
         assert 16 * row["mean"] == pytest.approx(last.loc[learner].max()) == last.loc[learner, row.adversary]
 
 
+def test_the_latex_table_tells_of_a_failure_at_a_shorter_horizon(found):
+    (line,) = (each for each in found.to_latex().splitlines() if "failed" in each)
+    assert r"(over all $T$, \emph{1 of 6 games failed}) & --" in line
+
+
 def test_the_figures_hold_the_tables_numbers(found):
     means = found.means().query("adversary == 'two_front:q=0' and learner == 'banditron:gamma=0.1'")
     curve = next(each for each in found.plot_regret("two_front:q=0", ax=axes()).lines if each.get_marker() == "o")
