@@ -9,6 +9,7 @@ import numpy as np
 
 from arena import Adversary, Rules
 from arena.base.arrays import Floats, as_finite
+from arena.base.parameters import check_array
 from arena.core.spaces import TOLERANCE
 
 ROUNDS_AHEAD = 1024  # random numbers are drawn for this many rounds at a time
@@ -30,6 +31,8 @@ class Landmarks:
     """
 
     def __init__(self, game: Rules) -> None:
+        numbers = game.contexts.shape[0] + game.outcomes.shape[0] + (game.choices or 0)
+        check_array("sampled moves × their numbers and losses", SAMPLES, numbers)
         self._game, self.comparators = game, game.comparators.landmarks()
         self.contexts, self.outcomes = list(game.contexts.landmarks()), list(game.outcomes.landmarks())
         for repeats in REPEATS:

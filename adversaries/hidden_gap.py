@@ -6,7 +6,7 @@ import numpy as np
 
 from arena import ArenaError, CompiledAdversary, CompiledView, Game, Range, compiled
 from arena.base.arrays import Floats, Ints
-from arena.base.parameters import POSITIVE
+from arena.base.parameters import POSITIVE, check_array
 from arena.jit.kernels import argmin
 
 WIDEST = 0.25
@@ -66,6 +66,7 @@ class HiddenGap(CompiledAdversary[Game, State]):
     def initial_state(self, game: Game, rng: np.random.Generator) -> State:
         if self.c is not None and self.gap is not None:
             raise ArenaError("gap fixes Δ, and c sets it from the learner. Give only one.")
+        check_array("basis vectors × dim", game.dim, game.dim)
         self.rows = game.x_norm * np.eye(game.dim)
         c = self.tune("c", 1.0) if self.gap is None else 0.0
         return State(rng.integers(2, size=game.dim), np.array([self.gap or 0.0]), c, game.horizon, rng)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import CompiledAdversary, CompiledView, Experts, Game, compiled
+from arena.base.parameters import check_array
 
 
 @compiled
@@ -40,9 +41,11 @@ class Needle(CompiledAdversary[Game, State]):
 
     @staticmethod
     def experts(game: Game) -> Experts:
+        check_array("experts × classes × dim", (game.classes - 1) * game.dim, game.classes, game.dim)
         labels, contexts = np.eye(game.classes)[1:], np.eye(game.dim)
         return Experts(np.array([game.radius * np.outer(label, x) for x in contexts for label in labels]))
 
     def initial_state(self, game: Game, rng: np.random.Generator) -> State:
+        check_array("basis vectors × dim", game.dim, game.dim)
         self.rows = game.x_norm * np.eye(game.dim)
         return State(int(rng.integers(game.dim)), int(rng.integers(1, game.classes)), game.dim, game.classes, rng)

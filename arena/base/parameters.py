@@ -43,6 +43,8 @@ class Range:
 
 
 POSITIVE = Range(0, open_low=True)
+MOST_CHOICES = 10**6  # actions, classes or outcomes
+MOST_NUMBERS = 2**27  # in any one array that a game's sizes call for: 1 GiB
 
 
 def check_number(what: str, value: Any, allowed: Range) -> float:
@@ -51,15 +53,23 @@ def check_number(what: str, value: Any, allowed: Range) -> float:
     return float(value)
 
 
-def check_whole(what: str, value: Any, least: float = -math.inf) -> int:
+def check_whole(what: str, value: Any, least: float = -math.inf, most: float = math.inf) -> int:
     """`value` as an int. A whole float, such as 1e6, counts."""
-    if type(value) is int and value >= least:
+    if type(value) is int and least <= value <= most:
         return value
     whole = isinstance(value, numbers.Integral) or (isinstance(value, float) and value.is_integer())
     if isinstance(value, bool) or not whole or int(value) < least:
         limit = f" of at least {least:g}" if least > -math.inf else ""
         raise ArenaError(f"{what} must be a whole number{limit}, not {value!r}.")
+    if int(value) > most:
+        raise ArenaError(f"{what} may be {most:,.0f} at most, not {int(value):,}.")
     return int(value)
+
+
+def check_array(what: str, *shape: int) -> None:
+    """Refuse an array of that shape before it is allocated, if it would be too large."""
+    sizes = " × ".join(f"{each:,}" for each in shape)
+    check_whole(f"{what} ({sizes})", math.prod(map(int, shape)), most=MOST_NUMBERS)
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,8 @@ class Parameter:
             raise unknown(f"{self.name} for {owner}", value, self.choices)
         if self.kind is bool and not isinstance(value, bool | np.bool_):
             raise ArenaError(f"{what} must be true or false, not {value!r}.")
+        if self.kind is int and self.range and not self.range.open_high:
+            check_whole(what, value, most=self.range.high)
         if self.range or self.kind is float:
             check_number(what, value, self.range or Range())
         if self.kind is int:

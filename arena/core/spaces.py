@@ -18,13 +18,14 @@ from numpy.typing import ArrayLike
 
 from arena.base.arrays import Floats, as_finite, as_floats, shown
 from arena.base.errors import ArenaError
-from arena.base.parameters import POSITIVE, check_number, check_whole
+from arena.base.parameters import MOST_CHOICES, POSITIVE, check_array, check_number, check_whole
 from arena.jit.decorator import compiled
 from arena.jit.kernels import dot, scale
 
 TOLERANCE = 1e-6  # a move or a distribution that round-off has put this far outside its set is moved back in
 NEGLIGIBLE = 1e-14  # less than this is left alone, so that a replayed transcript stays the same to the last bit
 MOST_LANDMARKS = 32
+MOST_COORDINATES = 2**25  # of a vector; a sparse data set has up to 2^24 features, and a bias
 
 Member = TypeVar("Member")
 
@@ -73,7 +74,7 @@ class Choice(Space[int]):
     shape = (0,)
 
     def __init__(self, count: int) -> None:
-        self.count = check_whole("count", count, 1)
+        self.count = check_whole("A choice's count", count, 1, MOST_CHOICES)
 
     def __contains__(self, value: object) -> bool:
         return isinstance(value, numbers.Real | np.bool_) and value in range(self.count)
@@ -101,6 +102,7 @@ def _spread(count: int, most: int) -> list[int]:
 
 
 def _axes(size: int, most: int) -> list[Floats]:
+    check_array("landmarks × coordinates", min(size, most), size)
     return [np.eye(1, size, axis)[0] for axis in _spread(size, most)]
 
 
@@ -180,7 +182,8 @@ class Box(Region):
 
     def __init__(self, low: ArrayLike, high: ArrayLike, size: int | None = None) -> None:
         ends = as_finite(low, "A box's low"), as_finite(high, "A box's high")
-        size = max(each.size for each in ends) if size is None else check_whole("A box's size", size, 0)
+        size = max(each.size for each in ends) if size is None else size
+        size = check_whole("A box's size", size, 0, MOST_COORDINATES)
         if any(each.shape not in ((), (size,)) for each in ends) or (ends[0] > ends[1]).any():
             raise ArenaError(f"A box needs low ≤ high, each one number or {size} of them, not {low!r} and {high!r}.")
         self.low, self.high = (np.full(size, each) for each in ends)
@@ -234,7 +237,8 @@ class NormBall(Region):
     """Vectors of `size` numbers whose Euclidean norm is at most `radius`."""
 
     def __init__(self, size: int, radius: float = 1.0) -> None:
-        super().__init__(np.zeros(check_whole("size", size, 1)), check_number("radius", radius, POSITIVE))
+        size = check_whole("A ball's size", size, 1, MOST_COORDINATES)
+        super().__init__(np.zeros(size), check_number("radius", radius, POSITIVE))
 
     def __contains__(self, value: object) -> bool:
         return self._fits(value) and math.hypot(*as_floats(value, "It")) <= float(self.radius) * (1 + TOLERANCE)
@@ -257,7 +261,8 @@ class Simplex(Region):
     """Distributions on `size` things. As a class of comparators, its corners are the things themselves."""
 
     def __init__(self, size: int) -> None:
-        super().__init__(np.full(check_whole("size", size, 1), 1 / size))
+        size = check_whole("The number of actions or policies", size, 1, MOST_CHOICES)
+        super().__init__(np.full(size, 1 / size))
 
     def project(self, value: Floats) -> Floats:
         positive = np.maximum(value, 0)

@@ -6,6 +6,7 @@ from typing import Any
 
 from arena.core.view import Transcript
 from arena.engine.environment import Environment
+from arena.games.arms.hindsight import check_swaps
 from arena.games.arms.means import Means
 from arena.games.arms.result import KEPT_UNASKED, ArmResult
 from arena.games.arms.rules import ArmGame
@@ -23,6 +24,8 @@ class ArmEnvironment(Environment[ArmGame]):
             self._means.flaw = 'the means were not added up. Play with regret="pseudo".'
         if isinstance(asked, Sequence) and "pseudo" in asked:
             self._means.check()
+        if isinstance(asked, Sequence) and "swap" in asked:
+            check_swaps(game.arms)
 
     @property
     def needs_rounds(self) -> int | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from arena.base.arrays import Floats, Ints
 from arena.base.errors import require_memory
+from arena.base.parameters import check_array
 from arena.core.view import Transcript
 from arena.jit.decorator import entry
 
@@ -53,8 +54,13 @@ def shares(played: Transcript, realised: bool) -> Floats:
     return (played.actions[:, None] == arms).astype(float) if realised else played.probabilities
 
 
+def check_swaps(arms: int) -> None:
+    check_array("For the swap regret, arms × arms", arms, arms)
+
+
 def swap_losses(played: Transcript, realised: bool) -> Floats:
     """Entry (i, j) is what the learner's plays of arm i would have lost on arm j."""
+    check_swaps(played.losses.shape[1])
     return shares(played, realised).T @ played.losses  # type: ignore[no-any-return]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from arena.base.arrays import Floats
 from arena.base.errors import ArenaError
-from arena.base.parameters import Range, check_whole, parameters_of
+from arena.base.parameters import MOST_CHOICES, Range, check_whole, parameters_of
 from arena.core.attacks import Attack, telling_gaps
 from arena.core.players import Adversary, Learner, Observation, checked_observation, usual_feedback
 from arena.core.rules import Regret, Rules
@@ -65,7 +65,7 @@ class ArmGame(Rules[Floats]):
     )
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "arms", check_whole("arms (K)", self.arms, 2))
+        object.__setattr__(self, "arms", check_whole("arms (K)", self.arms, 2, MOST_CHOICES))
         object.__setattr__(self, "feedback", as_feedback(self.feedback, self.arms))
         for name, infinite in ("low", -math.inf), ("high", math.inf):
             if isinstance(getattr(self, name), float) and getattr(self, name) == infinite:

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from arena.base.arrays import Flags, read_only
-from arena.base.errors import ArenaError, require_memory, unknown
+from arena.base.errors import ArenaError, unknown
 from arena.core.players import Learner
 from arena.tables.whole import as_whole
 
@@ -76,7 +76,10 @@ def as_feedback(feedback: Any, size: int) -> str:
     if isinstance(feedback, str) and feedback in FAMILIES:
         if feedback == "apple_tasting" and size != 2:
             raise ArenaError(f"apple_tasting has 2 actions, not {size}. For more, see revealing_action.")
+        if feedback not in ("bandit", "full"):  # those two need no table of edges
+            check_vertices(size)
         return feedback
+    check_vertices(size)
     edges, needed = _edges(feedback)
     if needed > size:
         raise ArenaError(f"The feedback graph has a vertex {needed - 1}, but the actions are 0 to {size - 1}.")
@@ -88,7 +91,7 @@ def as_feedback(feedback: Any, size: int) -> str:
 @functools.lru_cache(maxsize=64)
 def reveals(feedback: str, size: int) -> Flags:
     """Entry [i, j] says whether playing i reveals j."""
-    require_memory(size * size, "The feedback graph", "Use fewer actions.")
+    check_vertices(size)
     if feedback in FAMILIES:
         return read_only(FAMILIES[feedback](np.arange(size)[:, None], np.arange(size), size))  # type: ignore[no-any-return]
     matrix = np.zeros((size, size), bool)

@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 
 from arena.base.arrays import Floats, as_finite, as_rows, read_only
 from arena.base.errors import ArenaError
-from arena.base.parameters import POSITIVE, check_number, check_whole
+from arena.base.parameters import MOST_CHOICES, POSITIVE, check_number, check_whole
 
 SLACK = 1e-9  # round-off by which a point may be outside its set
+MOST_DIM = 4000  # a learner factors a matrix of that side in every round
 
 
 def digest(*arrays: Any) -> str:
@@ -59,6 +60,8 @@ class Points(ActionSet):
 
     def __init__(self, points: ArrayLike) -> None:
         self.points: Floats = read_only(as_rows(as_finite(points, "points"), "points"))
+        check_whole("The number of points", len(self.points), most=MOST_CHOICES)
+        check_whole("The points' dim", self.points.shape[1], most=MOST_DIM)
         self.free_dim = int(np.linalg.matrix_rank(self.points)) if self.points.size else 0
         if len(self.points) < 2 or not self.free_dim:
             raise ArenaError("A finite set needs two points or more, not all of them 0.")
@@ -95,7 +98,7 @@ class Ball(ConvexSet):
     """The Euclidean ball around 0."""
 
     def __init__(self, dim: int, radius: float = 1.0) -> None:
-        self.dim = self.free_dim = check_whole("dim", dim, 1)
+        self.dim = self.free_dim = check_whole("A ball's dim", dim, 1, MOST_DIM)
         self.radius = check_number("radius", radius, POSITIVE)
         self.origin, self.basis, self.theta = np.zeros(self.dim), self.radius * np.eye(self.dim), 1
         self.widest = self.radius * math.sqrt(self.dim)
@@ -129,6 +132,7 @@ class Polytope(Polyhedral):
 
     def __init__(self, A: ArrayLike, b: ArrayLike) -> None:
         normals = as_rows(as_finite(A, "A"), "A")
+        check_whole("A polytope's dim", normals.shape[1], most=MOST_DIM)
         lengths, limits = np.linalg.norm(normals, axis=1), as_finite(b, "b", (len(normals),))
         if not lengths.all():
             raise ArenaError(f"Row {lengths.argmin()} of A is 0, and so is no constraint.")

@@ -9,7 +9,8 @@ import numpy as np
 
 from arena.base.arrays import Floats
 from arena.base.errors import ArenaError
-from arena.games.linear.action_sets import Polyhedral, digest
+from arena.base.parameters import check_whole
+from arena.games.linear.action_sets import MOST_DIM, Polyhedral, digest
 
 
 def _end(given: Any, graph: Any, degrees: Any, what: str) -> Any:
@@ -45,6 +46,7 @@ class Paths(Polyhedral):
         used = (nx.descendants(graph, source) & nx.ancestors(graph, sink)) | {source, sink}
         order = {vertex: place for place, vertex in enumerate(v for v in nx.topological_sort(graph) if v in used)}
         self.edges = [edge for edge in graph.edges if edge[0] in used and edge[1] in used]
+        check_whole("The number of edges on the graph's paths", len(self.edges), most=MOST_DIM)
         tails, self._heads = (np.array([order[edge[end]] for edge in self.edges]) for end in (0, 1))
         self._leaving = [np.flatnonzero(tails == place) for place in range(len(order) - 1)]
         self.dim = self.theta = len(self.edges)

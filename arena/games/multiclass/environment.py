@@ -61,7 +61,7 @@ class MulticlassEnvironment(Environment[Game]):
     _scaled: Scaled | None = None  # stands in for the learner's weights during each batch
 
     def check_keep(self) -> None:
-        require_memory(8 * self.game.classes * self.game.dim, "One K×n matrix", "Use fewer classes or features.")
+        """This game can keep everything, the convex loss included."""
 
     def needs_weights(self) -> bool:
         return self.keep.convex is not None or super().needs_weights()

@@ -15,13 +15,12 @@ from numpy.typing import ArrayLike
 
 from arena.base.arrays import Floats, Ints, as_finite, as_rows, dense_row, is_sparse, one_hot, read_only
 from arena.base.errors import ArenaError
-from arena.base.parameters import POSITIVE, check_number, parameters_of
+from arena.base.parameters import MOST_NUMBERS, POSITIVE, check_array, check_number, parameters_of
 from arena.core.players import Learner
 from arena.games.multiclass.grid import count_points, list_points
 from arena.jit.decorator import entry
 from arena.jit.kernels import greedy
 
-MOST_ENTRIES = 2**27  # of a grid: 1 GB
 _MOST_IN_SMALL_CLASS = 100
 
 
@@ -70,11 +69,11 @@ class Experts:
         # The slack keeps the points on the sphere when, as with 0.3/0.1, the ratio rounds down.
         square = math.floor((Fraction(game.radius) / Fraction(step)) ** 2 * Fraction(1 + 1e-12))
         size = count_points(dim, square)
-        if size * dim > MOST_ENTRIES:
+        if size * dim > MOST_NUMBERS:
             about = f"{size:,f}" if square <= 300 and size < 10**15 else f"about {size:.2e}"
             raise ArenaError(
                 f"The grid of step {step:g} in the ball of radius {game.radius:g} has {about} matrices of "
-                f"{game.classes}×{game.dim}, and at most {MOST_ENTRIES // dim:,} can be held. "
+                f"{game.classes}×{game.dim}, and at most {MOST_NUMBERS // dim:,} can be held. "
                 "Use a larger step, a smaller game, or experts of your own."
             )
         return cls(step * list_points(dim, square).reshape(-1, game.classes, game.dim))
@@ -133,6 +132,7 @@ def as_experts(experts: Any) -> Experts:
 def small_class(classes: int, dim: int) -> Experts:
     """Every way to label the first few basis vectors. The other vectors get class 0."""
     free = max([1, *(count for count in range(1, dim + 1) if classes**count <= _MOST_IN_SMALL_CLASS)])
+    check_array("experts × classes × dim", classes**free, classes, dim)
     labellings = np.array(list(itertools.product(range(classes), repeat=free)))
     matrices = np.zeros((len(labellings), classes, dim))
     matrices[:, :, :free] = one_hot(labellings, classes).transpose(0, 2, 1)

@@ -10,11 +10,12 @@ import numpy as np
 
 from arena.base.arrays import Floats, as_floats, read_only
 from arena.base.errors import ArenaError
-from arena.base.parameters import POSITIVE, check_number, check_whole, parameters_of
+from arena.base.parameters import MOST_CHOICES, POSITIVE, check_array, check_number, check_whole, parameters_of
 from arena.core.attacks import Attack, telling_gaps
 from arena.core.players import Adversary, Feedback, Learner
 from arena.core.referee import Referee
 from arena.core.rules import Regret, Rules
+from arena.core.spaces import MOST_COORDINATES
 from arena.core.theorem import Theorem
 from arena.games.graphs.feedback import as_feedback, check_hears_itself, size_of
 from arena.games.multiclass.experts import as_experts, own_experts, small_class, takes_experts
@@ -73,8 +74,9 @@ class Game(Rules[int]):
     )
 
     def __post_init__(self) -> None:
-        for name, letter, least in (("classes", "K", 2), ("dim", "n", 1)):
-            object.__setattr__(self, name, check_whole(f"{name} ({letter})", getattr(self, name), least))
+        object.__setattr__(self, "classes", check_whole("classes (K)", self.classes, 2, MOST_CHOICES))
+        object.__setattr__(self, "dim", check_whole("dim (n)", self.dim, 1, MOST_COORDINATES))
+        check_array("classes × dim", self.classes, self.dim)
         for name in ("radius", "x_norm"):
             object.__setattr__(self, name, check_number(name, getattr(self, name), POSITIVE))
         object.__setattr__(self, "feedback", as_feedback(self.feedback, self.classes))
@@ -161,6 +163,7 @@ class Game(Rules[int]):
 
     def attack_data(self) -> dict[str, Any]:
         """The basis vectors, none with the label that wins ties."""
+        check_array("basis vectors × dim", self.dim, self.dim)
         return {"X": self.x_norm * np.eye(self.dim), "y": 1 + np.arange(self.dim) % (self.classes - 1)}
 
     def declarations(self) -> list[str]:

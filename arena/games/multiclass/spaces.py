@@ -8,6 +8,7 @@ import numpy as np
 
 from arena.base.arrays import Floats, shown
 from arena.base.errors import ArenaError
+from arena.base.parameters import check_array
 from arena.core.spaces import MOST_LANDMARKS, BallCheck, Choice, NormBall, Region
 
 _SHORTEST = 0.05  # of the radius: an estimate that a lemma reads off a smaller step would be mostly round-off
@@ -59,6 +60,7 @@ class MatrixBall(Region):
     def landmarks(self) -> Sequence[Floats]:
         """0, and for the first few classes the matrix that gives that label to every basis vector."""
         classes, dim = self.shape
+        check_array("landmarks × classes × dim", min(classes, MOST_LANDMARKS), *self.shape)
         favouring = (np.outer(np.eye(1, classes, k), np.ones(dim)) for k in range(min(classes, MOST_LANDMARKS - 1)))
         return [self.centre, *(self.stretched(each, 1) for each in favouring)]
 
