@@ -49,9 +49,14 @@ class _Column:
         return not self.is_numeric and 2 * len(self.values) <= len(self.cells) > 4
 
 
+@functools.lru_cache(maxsize=2**16)
+def _name(cell: str) -> str:
+    return re.sub(r"[\s_'\"]", "", cell).casefold()
+
+
 def gist(cells: Sequence[str]) -> list[str]:
     """A header's names, whatever their case, spaces and quotes."""
-    names = [re.sub(r"[\s_'\"]", "", cell).casefold() for cell in cells]
+    names = list(map(_name, cells))
     while names and not names[-1]:
         names.pop()
     return names
@@ -59,8 +64,8 @@ def gist(cells: Sequence[str]) -> list[str]:
 
 def _copies(row: list[str], rows: Sequence[Row]) -> set[int]:
     """The lines of the rows that say the same."""
-    names, start = gist(row), gist(row[:2])
-    return {line for line, cells in rows if gist(cells[:2]) == start and gist(cells) == names}
+    names, first = gist(row), _name(row[0])
+    return {line for line, cells in rows if _name(cells[0]) == first and gist(cells) == names}
 
 
 def _under(row: list[str], below: Sequence[Row], width: int) -> list[tuple[str, _Column]]:
