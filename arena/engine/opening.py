@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import logging
+import random
+import warnings
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from arena.base.errors import NotCompiled
+import numpy as np
+
+from arena.base.errors import ArenaError, NotCompiled
 from arena.core.players import Adversary, Learner
 from arena.core.referee import Interpreted
 from arena.core.rules import Rules
@@ -15,6 +19,7 @@ from arena.engine.match import Match, is_own
 SIDES = ("learner", "adversary")
 PAYS = 400_000  # rounds of plain numpy, which take about as long as compiling does
 _WORTH, _COMPILING, _SAVED = 10.0, 5.0, 0.95  # seconds that deserve a hint, seconds to compile, and the share saved
+_TRIED = 1000  # rounds
 _Found = TypeVar("_Found")
 
 
@@ -51,15 +56,26 @@ def compiled_or_not(search: Callable[[tuple[str, ...]], _Found], sides: tuple[st
             notes.append(f"The search went on in Python, which is slower. {error}")
 
 
-class Hint:
-    """Says once, to the logger "arena", that compiling would save much of the time that is left, and `how` to."""
+def compiles(learner: Learner, adversary: Adversary, game: Rules) -> bool:
+    """Whether the start of a game between these unstarted players passes its audits with nothing left in Python."""
+    numpys, pythons = np.random.get_state(), random.getstate()  # noqa: NPY002
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            match = open_match(learner, adversary, game, 0, SIDES, regret=False, thorough=True)
+            match.advance_to(min(_TRIED, game.horizon))
+            match.result()
+        return match.is_compiled
+    except ArenaError:
+        return False
+    finally:
+        np.random.set_state(numpys)  # noqa: NPY002
+        random.setstate(pythons)
 
-    def __init__(self, how: str) -> None:
-        self._how, self._is_due = how, True
 
-    def consider(self, seconds: float, rounds: float, rounds_left: float) -> None:
-        """So many `rounds` in Python took those `seconds`. Less than half a second says too little."""
-        if self._is_due and seconds > 0.5:
-            self._is_due, saved = False, _SAVED * seconds * rounds_left / rounds - _COMPILING
-            if saved > _WORTH:
-                logging.getLogger("arena").warning(f"Hint: compiling may save about {saved:,.0f} s. Use {self._how}.")
+def hint(seconds: float, works: Callable[[], bool], how: str) -> None:
+    """Tell the logger "arena" `how` to compile, if that would have saved much of those `seconds`, and it `works`.
+
+    Call it when the games are over. Trying runs the players again, which could change a global that a game reads.
+    """
+    if (saved := _SAVED * seconds - _COMPILING) > _WORTH and works():
+        logging.getLogger("arena").warning(f"Hint: compiling may save about {saved:,.0f} s of such a run. Use {how}.")

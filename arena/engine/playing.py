@@ -15,7 +15,7 @@ from arena.core.losses import Loss, as_loss
 from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
 from arena.engine.match import Match
-from arena.engine.opening import SIDES, Hint, open_match
+from arena.engine.opening import SIDES, compiles, hint, open_match
 from arena.engine.result import Result
 from arena.jit.events import compiling
 from arena.plugins.games import as_game
@@ -79,7 +79,7 @@ def play(
     if isinstance(regret, str | list | tuple):
         regret = game.reported_regrets([regret] if isinstance(regret, str) else regret)
     match = open_match(own_learner, own_adversary, game, seed, sides, record=record, regret=regret, convex=loss)
-    hint, began = Hint("play(..., compile=True) or --compile"), time.monotonic() - compiling.seconds
+    began = time.monotonic() - compiling.seconds
 
     step = min(match.chunk, max(64, game.horizon // 200)) if progress else match.chunk
     rows: list[dict[str, float]] = []
@@ -89,11 +89,13 @@ def play(
             match.advance(min(step, until_watch, game.horizon - match.rounds))
             if watch and (match.rounds % every == 0 or match.rounds == game.horizon):
                 _watch(watch, match.result(), rows)
-            if not (compile or watch) and match.only_own_players_are_slow:
-                hint.consider(time.monotonic() - compiling.seconds - began, match.rounds, game.horizon - match.rounds)
             if progress:
                 progress(match.rounds)
     except ArenaError as error:
         error.result = _finish(match, rows)
         raise
-    return _finish(match, rows)
+    seconds, result = time.monotonic() - compiling.seconds - began, _finish(match, rows)
+    if not (compile or watch) and match.only_own_players_are_slow:
+        how = "play(..., compile=True) or --compile"
+        hint(seconds, lambda: compiles(make(Learner, learner), make(Adversary, adversary), game), how)
+    return result

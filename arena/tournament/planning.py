@@ -16,6 +16,7 @@ from arena.core.view import sees
 from arena.engine.acting import acts
 from arena.engine.compiled_players import CompiledAdversary, CompiledLearner
 from arena.engine.match import check_pair, is_own
+from arena.engine.opening import compiles
 from arena.runner.jobs import Failure, Job, Parcel
 from arena.runner.packing import pack
 from arena.tournament.entrants import Entrant, adversaries_of, failed_if_foreign, learners_of
@@ -40,6 +41,10 @@ class Lineup:
         if error := learner.error or adversary.error:
             return Failure(error.partition("\n")[0], error)
         return Job(play_game, (learner.parcel, adversary.parcel, game, seed, self.conditions), self.timeout)
+
+    def compile_trial(self, key: str) -> Job:
+        learner, adversary, game = self.pairings[key]
+        return Job(compiles, (learner.parcel, adversary.parcel, game), self.timeout)
 
     def could_compile(self, key: str) -> bool:
         """Whether it has a user's player in plain Python, which is not to be compiled."""

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena.base.errors import ArenaError
-from arena.engine.opening import Hint
+from arena.engine.opening import hint
 from arena.runner.jobs import Failure, Job
-from arena.runner.pool import Pool, open_pool
+from arena.runner.pool import Pool, open_pool, run_in_order
 from arena.tournament.cells import Cell, Shard, cells_of
 from arena.tournament.records import Outcome
 from arena.tournament.results import Tournament
@@ -63,17 +63,17 @@ def _play(lineup: Lineup, cells: Sequence[Cell], pool: Pool, store: Store, meter
     store.save({cell.place: _as_outcome(job) for cell, job in tasks if isinstance(job, Failure)})
     meter.passed([cell for cell, job in tasks if isinstance(job, Failure)])
     sent = [(cell, job) for cell, job in tasks if isinstance(job, Job)]
-    plain = {
-        at: cell.matchup.game["horizon"] for at, (cell, _) in enumerate(sent) if lineup.could_compile(cell.place[0])
-    }
-    hint, seconds, rounds, total = Hint("compile = true in the experiment, or --compile"), 0.0, 0, sum(plain.values())
+    plain = {key for key in {cell.place[0] for cell, _ in sent} if lineup.could_compile(key)}
+    seconds = 0.0
     for finished in pool.run([job for _, job in sent]):
-        for place, value in finished:
-            if place in plain and getattr(value, "status", None) == "finished":
-                seconds, rounds = seconds + value.seconds, rounds + plain[place]
-                hint.consider(seconds, rounds, (total - rounds) / pool.size)
+        seconds += sum(_as_outcome(value).seconds or 0 for at, value in finished if sent[at][0].place[0] in plain)
         store.save({sent[place][0].place: _as_outcome(value) for place, value in finished})
         meter.passed([sent[place][0] for place, _ in finished])
+    hint(
+        seconds / pool.size,
+        lambda: all(each is True for each in run_in_order(pool, list(map(lineup.compile_trial, sorted(plain))))),
+        "compile = true in the experiment, or --compile",
+    )
 
 
 def _line_up(experiment: Folder | Mapping[str, Any], compile: bool) -> tuple[Lineup, Path]:

@@ -118,13 +118,17 @@ def test_the_flag_and_the_experiments_key(plugin, cli):
     assert np.allclose(found.table["expected_loss"].dropna(), plain["expected_loss"])
 
 
-def test_a_tournament_gives_the_hint_only_for_a_players_own_python(plugin, monkeypatch):
-    heard = []
-    monkeypatch.setattr("arena.engine.opening.Hint.consider", lambda self, *numbers: heard.append(numbers[1:]))
-    experiment = {"learners": [f"{plugin}:Mine", "uniform"], "adversaries": "best_arm", "horizons": 300, "seeds": 2}
-    for compile in False, True:
-        arena.run(experiment | {"game": {"feedback": "full"}}, plugin.with_name("out"), workers=1, compile=compile)
-        assert heard == [(300, 300), (600, 0)]
+@pytest.mark.parametrize(
+    ("names", "compile", "count"),
+    [(["Mine"], False, 1), (["Mine"], True, 0), (["Mine", "Loud"], False, 0), ([], False, 0)],
+)
+def test_a_tournament_gives_the_hint_only_if_all_would_compile(plugin, monkeypatch, caplog, names, compile, count):
+    monkeypatch.setattr("arena.engine.opening._COMPILING", -10)  # so that any time at all is worth saving
+    monkeypatch.setattr("arena.engine.compiling.CompilingMatch", None)  # only a worker may try it
+    players = {"learners": [*(f"{plugin}:{name}" for name in names), "uniform"], "adversaries": "best_arm"}
+    experiment = players | {"horizons": 300, "seeds": 2, "game": {"feedback": "full"}}
+    assert not arena.run(experiment, plugin.with_name("out"), workers=1, compile=compile).failed
+    assert caplog.text.count("--compile") == count
 
 
 @pytest.mark.parametrize("name", ["Mine", "Loud"])

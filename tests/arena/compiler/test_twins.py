@@ -366,13 +366,13 @@ def test_an_audit_excuses_round_off_and_nothing_else(scores, answer, agrees):
     assert (audit.disagreement(copy.deepcopy(player), np.array(answer, float)) is None) == agrees
 
 
-def test_the_hint_comes_when_more_than_ten_seconds_would_be_saved(monkeypatch, caplog):
-    for seconds, count in (0.6, 0), (20, 1):
+def test_the_hint_comes_when_compiling_works_and_more_than_ten_seconds_would_be_saved(monkeypatch, caplog):
+    for cls, seconds, count in (Exp3, 15, 0), (Votes, 20, 0), (Grows, 20, 0), (Exp3, 20, 1):
         clock = iter([0, *[seconds] * 100])
         monkeypatch.setattr("arena.engine.playing.time", type("Clock", (), {"monotonic": clock.__next__}))
         monkeypatch.setattr("arena.engine.playing.compiling", type("Never", (), {"seconds": 0}))
         with caplog.at_level(logging.WARNING, "arena"):
-            arena.play(Exp3(), "best_arm", arena.ArmGame(3, 256), progress=int)
+            arena.play(cls(), "best_arm", arena.ArmGame(3, 256), progress=int)
             arena.play("exp3", "best_arm", arena.ArmGame(3, 256), progress=int)
         assert caplog.text.count("--compile") == count
 
