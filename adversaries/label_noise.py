@@ -7,6 +7,7 @@ import numpy as np
 from adversaries._parts import flip
 from arena import Adversary, CompiledAdversary, CompiledView, Game, Range, View, compiled
 from arena.base.arrays import Floats, dense_row
+from arena.base.building import fresh
 from arena.plugins.registry import make
 
 
@@ -42,7 +43,7 @@ class LabelNoise(CompiledAdversary[Game, State]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.inner = make(Adversary, self.adversary)
+        self.inner = fresh(make(Adversary, self.adversary))
         self.sight, self.shape = self.inner.sight, self.inner.shape
 
     def initial_state(self, game: Game, rng: np.random.Generator) -> State:

@@ -4,6 +4,12 @@ from .base.arrays import as_finite as as_finite
 from .base.blame import FAULTS as FAULTS
 from .base.blame import blame as blame
 from .base.blame import refusal as refusal
+from .base.copying import Uncopyable as Uncopyable
+from .base.copying import copied as copied
+from .base.digests import Digest as Digest
+from .base.digests import by_name as by_name
+from .base.digests import digest as digest
+from .base.digests import source_hash as source_hash
 from .base.errors import unknown as unknown
 from .base.figures import STYLES as STYLES
 from .base.figures import PaperFigure as PaperFigure
@@ -15,6 +21,8 @@ from .base.figures import plain_log_ticks as plain_log_ticks
 from .base.figures import short_number as short_number
 from .base.figures import wrapped as wrapped
 from .base.formulas import Formula as Formula
+from .base.inputs import Home as Home
+from .base.inputs import read_so_far as read_so_far
 from .base.pages import render as render
 from .base.parameters import POSITIVE as POSITIVE
 from .base.parameters import check_number as check_number
@@ -27,7 +35,6 @@ from .base.rates import fit_exponent as fit_exponent
 from .base.rates import fit_over_seeds as fit_over_seeds
 from .base.rates import interval as interval
 from .base.rates import resampled_means as resampled_means
-from .base.sources import source_hash as source_hash
 from .base.sources import versions as versions
 from .base.specs import parse as parse
 from .base.specs import split_file as split_file
@@ -58,11 +65,13 @@ from .core.players import usual_feedback as usual_feedback
 from .engine.acting import HiddenCoins as HiddenCoins
 from .engine.acting import acts as acts
 from .engine.buffers import as_distribution as as_distribution
+from .engine.coins import built as built
+from .engine.coins import is_own as is_own
+from .engine.coins import started as started
+from .engine.coins import stream as stream
 from .engine.comparison import comparison_for as comparison_for
 from .engine.match import Match as Match
 from .engine.match import check_pair as check_pair
-from .engine.match import is_own as is_own
-from .engine.match import stream as stream
 from .engine.opening import compiled_or_not as compiled_or_not
 from .engine.opening import open_match as open_match
 from .engine.opening import sides_that_pay as sides_that_pay
@@ -84,7 +93,6 @@ from .plugins.theorems import theorems_of as theorems_of
 from .runner.jobs import Failure as Failure
 from .runner.jobs import Job as Job
 from .runner.jobs import Parcel as Parcel
-from .runner.packing import fingerprint as fingerprint
 from .runner.packing import pack as pack
 from .runner.pool import Pool as Pool
 from .runner.pool import count_workers as count_workers

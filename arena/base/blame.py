@@ -5,13 +5,13 @@ import traceback
 from pathlib import Path
 
 from arena.base.errors import ArenaError
-from arena.base.sources import FOLDERS, LIBRARIES
+from arena.base.sources import FOLDERS, is_installed
 
 FAULTS = Exception, SystemExit  # what a plugin's code may raise; Ctrl-C is not among them
 
 
-def _within(frame: traceback.FrameSummary, folders: list[Path]) -> bool:
-    return any(Path(frame.filename).is_relative_to(folder) for folder in folders)
+def _is_ours(frame: traceback.FrameSummary) -> bool:
+    return any(Path(frame.filename).is_relative_to(folder) for folder in FOLDERS)
 
 
 def blame(where: str, error: BaseException) -> ArenaError:
@@ -19,10 +19,10 @@ def blame(where: str, error: BaseException) -> ArenaError:
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if not _within(frame, FOLDERS) and not frame.filename.startswith("<frozen")
+        if not _is_ours(frame) and not frame.filename.startswith("<frozen")
     ]
     # The deepest line outside all libraries; for an installed plugin, the line by which it was entered.
-    shown = [frame for frame in frames if not _within(frame, LIBRARIES)][-1:] or frames[:1]
+    shown = [frame for frame in frames if not is_installed(frame.filename)][-1:] or frames[:1]
     kind = "" if isinstance(error, ArenaError) else f"{type(error).__name__}: "
     what = f"it called sys.exit({error.code!r})." if isinstance(error, SystemExit) else f"{kind}{error}"
     return ArenaError("\n".join([f"{where}: {what}", *traceback.format_list(shown)]).rstrip())

@@ -1,18 +1,18 @@
-"""Which code is the product's own, and a hash of all of it."""
+"""Whose code a module is: the product's, an installed library's, or the user's."""
 
-import contextlib
 import functools
-import hashlib
 import importlib.metadata
+import os
 import site
 import sys
 import sysconfig
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 PACKAGES = ("arena", "learners", "adversaries", "proofs_check")
 FOLDERS = [Path(__file__).parents[2] / package for package in PACKAGES]
-LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+_LIBRARIES = [*map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib", "platlib")), *site.getsitepackages()]
 
 
 @functools.cache
@@ -23,9 +23,24 @@ def is_built_in(module: str) -> bool:
 
 
 @functools.cache
+def _put_in(folder: Path) -> set[str]:
+    """The names that an installer has put in this folder, by its own records."""
+    with suppress(OSError):
+        records = [each.read_text("utf-8") for each in folder.glob("*.dist-info/RECORD")]
+        return {line.partition(",")[0].partition("/")[0] for each in records for line in each.splitlines()}
+    return set()
+
+
+@functools.cache
 def is_installed(file: str) -> bool:
-    folders = [*FOLDERS, *LIBRARIES, *map(Path, [*site.getsitepackages(), site.getusersitepackages()])]
-    return any(Path(file).is_relative_to(folder) for folder in folders)
+    """Whether a file is ours or a library's, however Python was told where that is."""
+    path = Path(os.path.realpath(file))
+    if any(path.is_relative_to(os.path.realpath(folder)) for folder in (*map(str, FOLDERS), *_LIBRARIES)):
+        return True
+    return any(
+        each.name in ("site-packages", "dist-packages") or each.name in _put_in(each.parent)
+        for each in (path, *path.parents)
+    )
 
 
 def is_users(module: str | None) -> bool:
@@ -38,20 +53,6 @@ def is_users(module: str | None) -> bool:
     return file.endswith(".py") and not is_installed(file)
 
 
-@functools.cache
-def source_hash() -> str:
-    digest = hashlib.sha256()
-    for folder in FOLDERS:
-        for file in sorted(folder.rglob("*.py")):
-            digest.update(file.relative_to(folder.parent).as_posix().encode() + b"\0" + file.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-def edition() -> str:
-    """What a worker must share with the process that hands out its jobs."""
-    return f"{source_hash()} {sys.implementation.cache_tag}"
-
-
 _version = functools.cache(importlib.metadata.version)
 
 
@@ -59,7 +60,7 @@ def changed_versions(stored: Iterable[Mapping[str, str]]) -> list[str]:
     """Each library, with its version, that is among those `stored` and is not the one installed."""
     changed = []
     for name, version in sorted({pair for each in stored for pair in each.items()}):
-        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+        with suppress(importlib.metadata.PackageNotFoundError):
             changed += [f"{name} {version} (now {_version(name)})"] * (version != _version(name))
     return changed
 

@@ -9,17 +9,19 @@ from typing import Any
 import numpy as np
 
 from arena.base.arrays import Floats, as_floats, read_only, shown
+from arena.base.digests import digest
 from arena.base.errors import ArenaError
 from arena.conformance.players import random_moves
-from arena.conformance.report import ROUNDS, Check, attempt
+from arena.conformance.report import ROUNDS, Check, advance, attempt
 from arena.core.players import ANY_GAME, Adversary, Learner
 from arena.core.referee import Referee
 from arena.core.rules import Rules
 from arena.core.spaces import Choice, Space
 from arena.core.view import View
-from arena.engine.match import Match, stream
+from arena.engine.coins import stream
+from arena.engine.match import Match
 from arena.engine.result import Result
-from arena.runner.packing import fingerprint, round_trip
+from arena.runner.packing import round_trip
 
 Move = tuple[Floats, Any]
 _MOST_ACTIONS, _MOST_SIMPLIFICATIONS = 12, 200
@@ -91,8 +93,8 @@ class GameChecks:
 
     def play(self, moves: Sequence[Move] | None = None, game: Rules | None = None, seed: int | None = None) -> Result:
         seed = self.seed if seed is None else seed
-        match = Match(_Listener(), _Script(moves or self.moves), game or self.game, seed, record=True)
-        match.advance_to(min(ROUNDS, self.game.horizon))
+        match = Match(_Listener(), _Script(moves or self.moves), game or self.game, seed, record=True, as_they_are=True)
+        advance(match, min(ROUNDS, self.game.horizon))
         return match.result()
 
     def expect_same(self, result: Result, mistake: str) -> None:
@@ -144,7 +146,7 @@ class GameChecks:
         corners = zip(itertools.cycle(contexts), itertools.cycle(outcomes), range(max(len(contexts), len(outcomes))))
         self.moves = [*random_moves(self.game), *((np.asarray(x, float), y) for x, y, _ in corners)]
         self.moves = [self.moves[place] for place in self.rng.permutation(len(self.moves))]
-        self.untouched = fingerprint(self.game)
+        self.untouched = digest(self.game)
         self.first = self.play()
 
     def illegal_moves(self) -> str:
@@ -205,7 +207,7 @@ class GameChecks:
                         f"the outcomes {shown(y)} and {shown(other)} cost action {action} the same, but its feedback "
                         'tells them apart. If the learner may know that much, declare feedback = "full" or "partial".'
                     )
-        if fingerprint(self.game) != self.untouched:
+        if digest(self.game) != self.untouched:
             raise ArenaError("play changed the game itself, which the learner holds. Keep the memory in a referee.")
         return (
             f"{pairs} pairs of outcomes" if bandit else f"feedback is {self.game.feedback:.30}, so it may tell anything"

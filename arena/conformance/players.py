@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import dataclasses
-import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from arena.base.arrays import as_finite
 from arena.base.errors import ArenaError, NotCompiled
-from arena.conformance.report import ROUNDS, Check, attempt, first_difference
+from arena.conformance.report import ROUNDS, Check, advance, attempt, first_difference
 from arena.core.players import ANY_GAME, Adversary, Learner, Player
 from arena.core.rules import Rules
 from arena.core.view import OutOfSight, View
 from arena.engine.acting import acts
-from arena.engine.match import Match, is_own
+from arena.engine.coins import built, is_own
+from arena.engine.match import Match
 from arena.engine.opening import SIDES, open_match
 from arena.engine.result import Result
 from arena.plugins.registry import make
@@ -54,25 +53,25 @@ class _Examiner(Adversary[Rules]):
 class PlayerChecks:
     """The checks of one player. All but the first compare with the game that the `first` one played."""
 
-    def __init__(self, player: Player, game: Rules, seed: int, compile: bool) -> None:
-        self.player, self.game, self.seed, self.compile = player, game, seed, compile
+    def __init__(self, player: Player, game: Rules, seed: int, compile: bool, long_rounds: int) -> None:
+        self.player, self.game, self.seed, self.compile, self.long_rounds = player, game, seed, compile, long_rounds
 
     def fresh(self) -> Any:
-        return make(Learner if isinstance(self.player, Learner) else Adversary, self.player)
+        return built(self.player, self.seed)
 
     def rival(self, which: int) -> Learner:
         """A learner for an adversary to meet."""
-        return make(Learner, self.game.reference_learners()[which])
+        return built(make(Learner, self.game.reference_learners()[which]), self.seed)
 
     def match(self, player: Any, opponent: Any = None, game: Rules | None = None, seed: int | None = None) -> Match:
-        """A match in which the player itself plays, not a copy."""
+        """A match in which the player itself plays, and is not built anew."""
         is_learner, seed = isinstance(player, Learner), self.seed if seed is None else seed
         learner, adversary = (player, opponent or _Examiner()) if is_learner else (opponent or self.rival(0), player)
-        return Match(learner, adversary, game or self.game, seed, record=game is None, regret=False)
+        return Match(learner, adversary, game or self.game, seed, record=game is None, regret=False, as_they_are=True)
 
     def play(self, player: Any, opponent: Any = None, seed: int | None = None) -> Result:
         match = self.match(player, opponent, seed=seed)
-        match.advance_to(ROUNDS)
+        advance(match, ROUNDS)
         return match.result()
 
     def expect_same(self, result: Result, mistake: str) -> None:
@@ -85,8 +84,8 @@ class PlayerChecks:
     def same_seed(self) -> None:
         self.expect_same(
             self.play(self.fresh()),
-            "Draw only from the rng that start is given, not from np.random, random or the clock, and keep no "
-            "state in the class or in globals.",
+            "Draw from the rng that start is given, and not from the clock or the system, and keep no state in the "
+            "class or in globals.",
         )
 
     def clean_start(self) -> None:
@@ -96,11 +95,9 @@ class PlayerChecks:
 
     def pickling(self) -> None:
         try:
-            player = round_trip(self.player)
+            player = built(round_trip(self.player), self.seed)
         except Exception as error:
-            raise ArenaError(
-                f"{error}. Build solvers, files and locks in start, not in __init__ or a global."
-            ) from None
+            raise ArenaError(f"{error}. Make solvers, files and locks in the constructor or in start.") from None
         self.expect_same(self.play(player), "Pickling loses part of its state, so it would play otherwise on a worker.")
 
     def pure_policy(self) -> None:
@@ -112,23 +109,20 @@ class PlayerChecks:
         self.expect_same(result, mend)
 
     def declared_coins(self) -> None:
-        learner, rng = self.fresh(), np.random.default_rng(self.seed)
-        before, start = cloudpickle.dumps(rng), learner.start
-        learner.start = lambda game, _: start(game, rng)
-        self.play(learner)
-        if not learner.flips_coins and cloudpickle.dumps(rng) != before:
-            raise ArenaError("it draws from its rng. Declare flips_coins = True, or exact checks on it will be wrong.")
+        advance(match := self.match(self.fresh()), ROUNDS)
+        if match.has_drawn("learner") and not match.players[0].flips_coins:
+            raise ArenaError("it draws random numbers. Declare flips_coins = True.")
 
     def snapshots(self) -> None:
         """At the start, and in mid-game, when it has more state to lose."""
         for rounds in 0, ROUNDS // 2:
             match = self.match(learner := self.fresh())
-            match.advance_to(rounds)
+            advance(match, rounds)
             saved = learner.snapshot()
             self.play(learner, seed=self.seed + 1)
             learner.restore(saved)
             for _ in range(ROUNDS - rounds):
-                match.advance(1)
+                advance(match, match.rounds + 1)
             self.expect_same(match.result(), "restore does not bring back all its state. Define snapshot and restore.")
 
     def declared_sight(self) -> None:
@@ -167,11 +161,9 @@ class PlayerChecks:
 
     def long_run(self) -> str:
         player = self.fresh()
-        match = self.match(player, game=dataclasses.replace(self.game, horizon=LONG_ROUNDS))  # type: ignore[type-var]
-        stop = time.monotonic() + LONG_SECONDS
+        match = self.match(player, game=dataclasses.replace(self.game, horizon=self.long_rounds))  # type: ignore[type-var]
         try:
-            while match.rounds < LONG_ROUNDS and time.monotonic() < stop:
-                match.advance_to(min(match.rounds + 100, LONG_ROUNDS))
+            advance(match, self.long_rounds, LONG_SECONDS)
             if isinstance(player, Learner) and isinstance(player.weights, np.ndarray):
                 as_finite(player.weights, "its weights")
         except ArenaError as error:
@@ -184,7 +176,7 @@ class PlayerChecks:
         learner, adversary = (player, _Examiner()) if isinstance(player, Learner) else (self.rival(0), player)
         try:
             match = open_match(learner, adversary, game, self.seed, SIDES, regret=False, thorough=True)
-            match.advance_to(COMPILED_ROUNDS)
+            advance(match, COMPILED_ROUNDS)
             notes = [each for each in match.result().notes if "is compiled" in each]
         except NotCompiled as error:
             return f"no, so it is played in Python. {error}"

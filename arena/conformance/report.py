@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,7 +11,9 @@ import numpy as np
 
 from arena.base.blame import FAULTS, blame
 from arena.base.errors import ArenaError
+from arena.engine.match import Match
 from arena.engine.result import Result
+from arena.runner.child import renew_timeout
 
 ROUNDS = 150
 
@@ -37,6 +41,15 @@ class Report:
     def __repr__(self) -> str:
         lines = (f"{'ok  ' if c.passed else 'FAIL'}  {c.name}" + (c.message and f": {c.message}") for c in self.checks)
         return "\n".join(lines)
+
+
+def advance(match: Match, until: int, seconds: float = math.inf) -> None:
+    """Play on to that round, or for so long. Steps are short, so that a slow player is not taken for a stuck one."""
+    began, step = time.monotonic(), 1
+    while match.rounds < until and (before := time.monotonic()) < began + seconds:
+        match.advance_to(min(until, match.rounds + step))
+        step = min(2 * step, 128) if time.monotonic() < before + 0.1 else 1
+        renew_timeout()
 
 
 def attempt(step: Callable[[], str | None]) -> tuple[Check, ArenaError | None]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import math
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -12,8 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena.base.arrays import Floats, as_floats, read_only
+from arena.base.building import note_constructions
+from arena.base.copying import copied
 from arena.base.errors import ArenaError
 from arena.base.parameters import Parametrised, declared_range
+from arena.base.sources import is_built_in
 from arena.core.losses import Hinge, Loss
 from arena.core.view import GameType, View
 
@@ -82,9 +84,11 @@ class Player(Parametrised, Generic[GameType]):
         super().__init_subclass__(**options)
         if isinstance(game := vars(cls).get("plays"), type):
             cls.plays = getattr(game, "kind", game.__name__)
+        if not is_built_in(cls.__module__):  # a copy of an unstarted built-in is what its constructor gives
+            note_constructions(cls)
 
     def start(self, game: GameType, rng: np.random.Generator) -> None:
-        """Get ready for a new game. All randomness must come from `rng`."""
+        """Get ready for a new game, whose seed decides what `rng` draws."""
 
     def _runs_compiled(self) -> bool:
         """Whether the engine may inline `state`, and bypass the Python methods."""
@@ -112,7 +116,7 @@ class Learner(Player[GameType]):
     """The least feedback that it needs: "graph" for any graph, "bandit" or "full"."""
 
     flips_coins: bool = False
-    """Whether `start` or `update` draws from `rng`. `policy` never may, and `act` always may."""
+    """Whether `start` or `update` draws random numbers. `policy` never may, and `act` always may."""
 
     takes_delays: bool = False
     """Whether its `update` is right when it comes rounds late, out of order, or never.
@@ -147,11 +151,11 @@ class Learner(Player[GameType]):
 
     def snapshot(self) -> Any:
         """The whole state, coins included, for `restore`."""
-        return copy.deepcopy(vars(self), {id(self): self})
+        return copied(vars(self), {id(self): self})
 
     def restore(self, snapshot: Any) -> None:
         """Go back to a snapshot, which stays usable."""
-        self.__dict__ = copy.deepcopy(snapshot, {id(self): self})
+        self.__dict__ = copied(snapshot, {id(self): self})
 
 
 class Adversary(Player[GameType]):

@@ -106,10 +106,6 @@ class Interpreted(Referee[OutcomeType]):
     def _has_memory(self) -> bool:
         return getattr(self._own, "has_memory", hasattr(self._own, "commit"))
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Interpreted:
-        state, owner = copy.deepcopy((self._own, self._owner), memo)
-        return Interpreted(state, self._choices, self._totals, self._to_python, owner)
-
     def losses(self, x: Floats, y: OutcomeType) -> Floats:
         self._state.losses(x, y, out := np.zeros(self._choices))
         return out

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import copy
-import random
 import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -11,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from arena.base.arrays import Floats, shown
+from arena.base.coins import Coins, generators_in, position_of, reseed
+from arena.base.copying import GLOBAL_GENERATORS, Uncopyable, copied
 from arena.base.errors import IllegalAction, IllegalMove
 from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
+from arena.engine.coins import started
 
-_GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 _STARTS = 16
 
 
@@ -40,16 +40,19 @@ def policy_of(learner: Learner, choices: int) -> Callable[[Floats], Any]:
     return (lambda x: np.eye(1, choices, action_of(learner, x, choices))[0]) if acts(learner) else learner.policy
 
 
-def _position(generator: Any) -> Any:
-    if isinstance(generator, random.Random):
-        return generator.getstate()
-    return repr(generator.bit_generator.state if isinstance(generator, np.random.Generator) else generator.get_state())
+def _copy(learner: Learner, memo: dict[int, Any] | None = None) -> Learner:
+    try:
+        return copied(learner, memo)
+    except Uncopyable as error:
+        raise HiddenCoins(
+            f"view.policy has no answer for {type(learner).__name__}: copies of it must be asked, and self{error.path} "
+            f'cannot be copied ({error}). Use an adversary whose sight is "past".'
+        ) from None
 
 
-def _copy_of(learner: Learner) -> tuple[Learner, list[Any]]:
-    """A copy, and all the generators of the original, however deep: a library's policy keeps one of its own."""
-    made = copy.deepcopy(learner, memo := dict[int, Any]())
-    return made, [each for each in memo.get(id(memo), ()) if isinstance(each, _GENERATORS)]
+def _copy_with_seed(generator: Any, seed: int) -> Any:
+    reseed(made := copied(generator), seed)
+    return made
 
 
 class HiddenCoins(IllegalMove):
@@ -63,8 +66,9 @@ class Estimator:
     Nothing can hide coins that were drawn in `start`, so a learner whose first action hangs on those is refused.
     """
 
-    def __init__(self, learner: Learner, unstarted: Learner, game: Rules, choices: int, copies: int, seed: int) -> None:
-        self._learner, self._unstarted, self._game = learner, unstarted, game
+    def __init__(self, learner: Learner, given: Learner, game: Rules, choices: int, copies: int, seed: int) -> None:
+        self._learner, self._given, self._game = learner, given, game
+        self._shared = [*GLOBAL_GENERATORS, *generators_in(type(learner), with_code=True)]
         self._choices, self._copies, self._seed = choices, copies, seed
         self._answers: dict[bytes, Floats] = {}
         self._round, self._is_checked = 0, False
@@ -73,34 +77,30 @@ class Estimator:
         """Whether any answer was only an estimate. One is exact if the first copy drew nothing."""
 
     def update(self, x: Floats, feedback: Any) -> None:
-        before, generators = _copy_of(self._learner)
-        lesson, positions = (before, *copy.deepcopy((x, feedback))), list(map(_position, generators))
+        generators = [*generators_in(self._learner), *self._shared]
+        lesson, positions = (_copy(self._learner), *copied((x, feedback))), list(map(position_of, generators))
         self._learner.update(x, feedback)
-        self._lesson = None if positions == list(map(_position, generators)) else lesson
+        self._lesson = None if positions == list(map(position_of, generators)) else lesson
         self._round, self._answers = self._round + 1, {}
 
     def _actions(self, learner: Learner, x: Floats, count: int, rng: np.random.Generator, *lesson: Any) -> list[int]:
-        generators, actions = _copy_of(learner)[1], list[int]()
-        for _ in range(count):
-            fresh = {
-                id(each): rng if isinstance(each, np.random.Generator) else type(each)(int(rng.integers(2**32)))
-                for each in generators
-            }
-            positions = None if actions else list(map(_position, fresh.values()))
-            other = copy.deepcopy(learner, dict(fresh))
-            if lesson:
-                other.update(*copy.deepcopy(lesson))
-            actions.append(action_of(other, x.copy(), self._choices))
-            if positions is not None and positions == list(map(_position, fresh.values())):
-                break
+        held, actions = generators_in(learner), list[int]()
+        fresh = {id(each): _copy_with_seed(each, int(rng.integers(2**62))) for each in held}
+        generators = [*fresh.values(), *self._shared]
+        with Coins(int(rng.integers(2**62)), self._shared[len(GLOBAL_GENERATORS) :]) as coins:
+            positions = list(map(position_of, generators))
+            while len(actions) < count:
+                other = _copy(learner, fresh)
+                if lesson:
+                    other.update(*copied(lesson))
+                actions.append(action_of(other, x.copy(), self._choices))
+                if len(actions) == 1 and not coins.were_drawn and positions == list(map(position_of, generators)):
+                    break
         return actions
 
     def _check_start(self, x: Floats) -> None:
-        found = set()
-        for seed in range(_STARTS):
-            (other := copy.deepcopy(self._unstarted)).start(self._game, np.random.default_rng(seed))
-            found.add(tuple(self._actions(other, x, 4, np.random.default_rng(0))))
-        if len(found) > 1:
+        others = (started(self._given, self._game, seed) for seed in range(_STARTS))
+        if len({tuple(self._actions(other, x, 4, np.random.default_rng(0))) for other in others}) > 1:
             raise HiddenCoins(
                 f"view.policy has no answer for {type(self._learner).__name__}, whose action depends on coins that it "
                 'drew in start: a copy would show them. Draw in act, or use an adversary whose sight is "past".'

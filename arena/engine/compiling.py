@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import warnings
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -13,7 +12,8 @@ from arena.core.players import Adversary, Learner, Player
 from arena.core.rules import Rules
 from arena.engine.acting import HiddenCoins
 from arena.engine.buffers import ADVERSARY, LEARNER, TURN
-from arena.engine.match import Match, is_own
+from arena.engine.coins import is_own
+from arena.engine.match import Match
 from arena.engine.result import Result
 from arena.engine.twins import AdversaryTwin, LearnerTwin, Twin
 
@@ -55,8 +55,8 @@ class CompilingMatch(Match):
         self._waiting: dict[int, Twin] = {}
         self._sides, self._is_thorough, self._replayed = sides, thorough, replayed
         self._options: dict[str, Any] = options | {"record": False, "regret": False}
-        self._unstarted = copy.deepcopy((learner, adversary))
         super().__init__(learner, adversary, game, seed, **options)
+        learner, adversary = self.players
         if "learner" in sides and is_plain(learner) and not self._estimator:
             self._start(LEARNER, LearnerTwin(learner, self._environment, self._buffers))
         if "adversary" in sides and is_plain(adversary):
@@ -78,20 +78,16 @@ class CompilingMatch(Match):
             twin.audited = sorted(self._replayed.get(turn, ()))
 
     def _rehearsal(self, turn: int) -> Iterator[Player]:
-        players = copy.deepcopy(self._unstarted)
         with warnings.catch_warnings(action="ignore"):
-            match = Match(players[0], players[1], self._game, self._seed, **self._options)
+            match = Match(*self._given, self._seed, **self._options)
             match.advance_to(self.rounds)
             while match.rounds < min(_REHEARSED, self._game.horizon):
                 match.advance(1)
-                yield players[turn]
+                yield match.players[turn]
 
     def _replay(self, audited: dict[int, set[int]]) -> None:
         """Play the game again, as far as the last of those rounds."""
-        learner, adversary = copy.deepcopy(self._unstarted)
-        again = CompilingMatch(
-            learner, adversary, self._game, self._seed, sides=self._sides, replayed=audited, **self._options
-        )
+        again = CompilingMatch(*self._given, self._seed, sides=self._sides, replayed=audited, **self._options)
         again.advance_to(1 + max(each for rounds in audited.values() for each in rounds))
 
     @property

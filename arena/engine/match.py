@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import copy
-import functools
+import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,12 +12,12 @@ from numpy.typing import ArrayLike
 
 from arena.base.arrays import Floats, as_finite, read_only
 from arena.base.blame import FAULTS, blame, innermost
+from arena.base.coins import Dealer
 from arena.base.errors import ArenaError, IllegalAction, IllegalMove, unknown
 from arena.base.parameters import check_whole
-from arena.base.sources import is_built_in
 from arena.core.delays import Delayed
 from arena.core.losses import Loss
-from arena.core.players import Adversary, Learner, Player
+from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
 from arena.core.view import SIGHTS, Transcript, View, sees
 from arena.engine.acting import Estimator, acts, notes_on, policy_of
@@ -39,7 +38,7 @@ from arena.engine.buffers import (
     ask,
     bad_distribution,
 )  # fmt: skip
-from arena.engine.coins import CoinWatch
+from arena.engine.coins import Seat, coins_for, fresh_game, is_own, stream
 from arena.engine.environment import Keep, environment_for
 from arena.engine.log import Log, round_bytes
 from arena.engine.loop import Oracle, Sight, play_rounds
@@ -48,23 +47,12 @@ from arena.engine.result import Course, Result
 from arena.jit.decorator import entry
 from arena.jit.requirements import require_jit
 
-_STREAMS = {"learner": (0,), "adversary": (1,), "draws": (2,), "referee": (2, 0)}
 _STOPS = 20  # times that a recorded game notes its comparators' totals, for the figure of the regret
 
 
 @entry
 def _ask(learner: LearnerState, buffers: Buffers) -> None:
     ask(learner, buffers.query_seen, buffers)
-
-
-def stream(seed: int, owner: str) -> np.random.Generator:
-    """A seed's independent random numbers for the "learner", the "adversary", the engine's "draws" or the "referee"."""
-    return np.random.Generator(np.random.PCG64(np.random.SeedSequence(seed, spawn_key=_STREAMS[owner])))
-
-
-def is_own(player: Player) -> bool:
-    """Whether its class is a user's."""
-    return not is_built_in(type(player).__module__)
 
 
 def check_pair(learner: Learner, adversary: Adversary | None, game: Rules) -> None:
@@ -76,73 +64,89 @@ def check_pair(learner: Learner, adversary: Adversary | None, game: Rules) -> No
         raise unknown(f"sight declared by {type(adversary).__name__}", adversary.sight, SIGHTS)
 
 
-class Match:
-    """These very players start, not copies. `advance` plays up to `chunk` rounds, and `result` is the game so far.
+class Match(Dealer):
+    """It builds its `players` anew from those given, unless it is to play them `as_they_are`.
 
-    The loop notes the losses after each of the `checkpoints`, which are rising numbers of rounds.
+    `advance` plays up to `chunk` rounds, and `result` is the game so far. The loop notes the losses after each of the
+    `checkpoints`, which are rising numbers of rounds.
     """
 
     def __init__(
         self, learner: Learner, adversary: Adversary, game: Rules, seed: int, *, record: bool = False,
         regret: bool | Sequence[str] = True, convex: Loss | None = None, checkpoints: Sequence[int] = (),
+        as_they_are: bool = False, estimate_copies: int = Adversary.estimate_copies,
     ) -> None:  # fmt: skip
         require_jit()
         check_pair(learner, adversary, game)
         self._learner, self._adversary, self._game, self._seed, self._record = learner, adversary, game, seed, record
-        self._coins, self._checkpoints = stream(seed, "draws"), Checkpoints.allocate(checkpoints)
-        self._watch = CoinWatch([self._name(turn) for turn, each in enumerate((learner, adversary)) if is_own(each)])
+        self._given, self._copies = (learner, adversary, game), estimate_copies
+        self._draws, self._checkpoints = stream(seed, "draws"), Checkpoints.allocate(checkpoints)
+        coins = coins_for(seed, *self._given, are_played=as_they_are)
+        self._coins = coins or contextlib.nullcontext()
+        self._seats = {owner: Seat(owner, seed, coins) for owner in ("learner", "adversary", "referee")}
         self._estimator: Estimator | None = None
         self._questioned: LearnerState
-        self._generators: dict[str, np.random.Generator] = {}
-        turn, rng = GAME, self._stream("learner")
+        self._turn = GAME
         try:
-            self._environment = environment = environment_for(game, learner, adversary, Keep(record, regret, convex))
-            turn, unstarted = LEARNER, copy.deepcopy(learner) if acts(learner) else learner
-            self._watch.first_call(self._name(turn), learner.start)(game, rng)
-            turn = ADVERSARY
-            self._watch.first_call(self._name(turn), adversary.start)(game, stream(seed, "adversary"))
-            self._watch.look()
-            self._read_declarations()
-            turn = LEARNER
-            environment.accept_learner()
-            turn = GAME
-            environment.appoint_referee(functools.partial(self._stream, "referee"))
-            self._buffers = Buffers.allocate(environment.choices, environment.dim, game.loss_range)
-            self._queue = self._open_queue(game) if isinstance(game, Delayed) and game.delay else None
-            self._learner_bridge = None if environment.inlines_learner else self._bridge_learner(unstarted, rng)
-            turn = ADVERSARY
-            environment.accept_adversary()
-            choose, view = self._watch.first_call(self._name(turn), adversary.choose), self._view
-            is_inlined = adversary._runs_compiled()
-            self._adversary_bridge = None if is_inlined else environment.bridge_adversary(lambda: choose(view()))
+            with self._coins:
+                if not as_they_are:
+                    self._build()
+                self._open(Keep(record, regret, convex))
         except FAULTS as error:
-            raise blame(f"{self._name(turn)} cannot start", error) from error
+            raise blame(f"{self._name(self._turn)} cannot start", error) from error
         self._open_log()
 
-    def _open_queue(self, game: Delayed) -> Queue:
-        return queue_for(game, self._environment.example_feedback(), self._buffers.status, self._stream("referee"))
+    def _build(self) -> None:
+        self._game = fresh_game(self._game)
+        self._turn = LEARNER
+        self._learner = self._seats["learner"].build(self._learner)
+        self._turn = ADVERSARY
+        self._adversary = self._seats["adversary"].build(self._adversary)
 
-    def _stream(self, owner: str) -> np.random.Generator:
-        return self._generators.setdefault(owner, stream(self._seed, owner))
+    def _open(self, keep: Keep) -> None:
+        learner, adversary, game, seats = self._learner, self._adversary, self._game, self._seats
+        self._turn = GAME
+        self._environment = environment = environment_for(game, learner, adversary, keep)
+        self._turn = LEARNER
+        seats["learner"].start(learner, game, self._given[0])
+        self._turn = ADVERSARY
+        seats["adversary"].start(adversary, game, self._given[1])
+        self._read_declarations()
+        self._turn = LEARNER
+        environment.accept_learner()
+        self._turn = GAME
+        environment.appoint_referee(lambda: seats["referee"].rng)
+        if environment.has_python_referee:
+            seats["referee"].adopt(environment.own_referee)
+        self._buffers = Buffers.allocate(environment.choices, environment.dim, game.loss_range)
+        self._queue = self._open_queue(game) if isinstance(game, Delayed) and game.delay else None
+        self._learner_bridge = None if environment.inlines_learner else self._bridge_learner()
+        self._turn = ADVERSARY
+        environment.accept_adversary()
+        choose, view = seats["adversary"].watching(adversary, adversary.choose), self._view
+        is_inlined = adversary._runs_compiled()
+        self._adversary_bridge = None if is_inlined else environment.bridge_adversary(lambda: choose(view()))
+
+    def _open_queue(self, game: Delayed) -> Queue:
+        return queue_for(game, self._environment.example_feedback(), self._buffers.status, self._seats["referee"].rng)
 
     def has_drawn(self, owner: str) -> bool:
-        """Whether the "learner" or the "referee" has used its generator. A draw from a global one counts for both."""
-        if self._watch.saw_global_draws or owner not in self._generators:
-            return self._watch.saw_global_draws
-        bits: Any = self._generators[owner].bit_generator
-        return bool(bits.seed_seq.n_children_spawned or bits.state != stream(self._seed, owner).bit_generator.state)
+        """Whether the "learner" or the "referee" has drawn random numbers. A global generator counts for both."""
+        return self._seats[owner].has_drawn
 
-    def _bridge_learner(self, unstarted: Learner, rng: np.random.Generator) -> PythonLearner:
-        learner, environment, name, watch = self._learner, self._environment, self._name(LEARNER), self._watch
+    def _bridge_learner(self) -> PythonLearner:
+        learner, environment, seat = self._learner, self._environment, self._seats["learner"]
         policy, update = policy_of(learner, environment.choices), learner.update
         if not acts(learner):
-            policy = watch.pure(name, policy, rng)
+            policy = seat.pure(self._name(LEARNER), policy) if is_own(learner) else policy
         elif sees(self.sight, "policy"):
-            copies = check_whole("estimate_copies", self._adversary.estimate_copies, 1)
-            self._estimator = Estimator(learner, unstarted, self._game, environment.choices, copies, self._seed)
+            asked = self._adversary.estimate_copies
+            copies = self._copies if asked == Adversary.estimate_copies else check_whole("estimate_copies", asked, 1)
+            given = self._given[0]
+            self._estimator = Estimator(learner, given, self._game, environment.choices, copies, self._seed)
             update = self._estimator.update
             self._questioned = environment.bridge_learner(self._estimator.policy, update)
-        return environment.bridge_learner(watch.first_call(name, policy), watch.first_call(name, update))
+        return environment.bridge_learner(seat.watching(learner, policy, growth=0), seat.watching(learner, update))
 
     def _read_declarations(self) -> None:
         """The adversary may have changed them in `start`. They are fixed from here on."""
@@ -162,6 +166,10 @@ class Match:
         self._paid = np.zeros((horizon if self._record else 0, 2))
         self._stops = sorted({horizon * stop // _STOPS for stop in range(_STOPS)} - {0}) if self._record else []
         self._totals_after: dict[int, Floats] = {}
+
+    @property
+    def players(self) -> tuple[Learner, Adversary]:
+        return self._learner, self._adversary
 
     @property
     def rounds(self) -> int:
@@ -200,7 +208,7 @@ class Match:
         rounds, (loss, expected), environment = self.rounds, self.losses, self._environment
         totals, transcript = environment.totals, self._log.between(0, rounds) if self._record else None
         fields = {
-            "game": self._game, "seed": self._seed, "learner": self._learner, "adversary": self._adversary,
+            "game": self._given[2], "seed": self._seed, "learner": self._learner, "adversary": self._adversary,
             "rounds": rounds, "loss": loss, "expected_loss": expected, "comparator": environment.comparator,
             "transcript": transcript, "totals": totals, "notes": tuple(self._notes()),
             "_course": Course(self._paid[:rounds, 0], self._totals_after | {rounds: totals}, self._paid[:rounds, 1]),
@@ -277,13 +285,12 @@ class Match:
         learner = Postponed(learner, self._queue) if self._queue else learner
         row = self._log.make_room(start, rounds)
         sides = learner, adversary, environment.moves, environment.referee, self._sight(adversary)
-        self._watch.look([])
         kept = self._log.columns, self._paid, self._checkpoints
         try:
-            play_rounds((*sides, self._buffers, *kept, row, self._coins.random(rounds)))
+            with self._coins:
+                play_rounds((*sides, self._buffers, *kept, row, self._draws.random(rounds)))
         finally:
             environment.after_rounds(self.rounds - start, lambda: self._log.between(start, self.rounds))
-        self._watch.look()
 
     def _explain(self, error: BaseException) -> tuple[int, BaseException]:
         """Who is at fault, and the error with the message that compiled code could not write."""

@@ -14,7 +14,8 @@ from arena.base.errors import ArenaError, NotCompiled
 from arena.core.players import Adversary, Learner
 from arena.core.referee import Interpreted
 from arena.core.rules import Rules
-from arena.engine.match import Match, is_own
+from arena.engine.coins import is_own
+from arena.engine.match import Match
 
 SIDES = ("learner", "adversary")
 PAYS = 400_000  # rounds of plain numpy, which take about as long as compiling does

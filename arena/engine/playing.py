@@ -54,7 +54,7 @@ def play(
     progress: Callable[[int], object] | None = None,
     compile: bool = False,
 ) -> Result:
-    """Play one game, on copies of the two players, each an instance or a spec. A game's spec must give its horizon.
+    """Play one game of two players, each an instance or a spec, and built anew. A game's spec must give its horizon.
 
     `record` keeps the transcript. `regret=False` says that no regret will be asked for, so that the examples
     need not be kept; in a long game on arms, `regret="swap"` or `"switching"` keeps the rounds that those need.
@@ -72,8 +72,6 @@ def play(
     """
     own_learner, own_adversary = make(Learner, learner), make(Adversary, adversary)
     game, seed, every = as_game(game), check_whole("seed", seed, 0), check_whole("every", every, 1)
-    for player in (own_learner, own_adversary):
-        player._check_parameters()
     loss = None if convex is False else as_loss(own_learner.convex_loss if convex is True else convex)
     sides = SIDES if compile else ()
     if isinstance(regret, str | list | tuple):

@@ -22,6 +22,7 @@ import platformdirs
 from numba.core import caching, compiler, serialize
 from numba.core.runtime import rtsys
 
+from arena.base.digests import digest
 from arena.base.errors import ArenaError
 from arena.jit.dependencies import code_digest, compiler_digest, is_users
 from arena.jit.requirements import has_hooks
@@ -34,7 +35,7 @@ _OURS = f"{'[0-9a-f]' * 16}/*-{'[0-9a-f]' * 20}"  # nothing else in the folder i
 
 def file_for(name: str, decisive: object, codegen: Any) -> Path:
     machine = codegen.magic_tuple(), sys.version, numba.__version__, np.__version__, int(numba.config.OPT)
-    return _ROOT / compiler_digest() / f"{name}-{hashlib.sha256(repr((decisive, machine)).encode()).hexdigest()[:20]}"
+    return _ROOT / compiler_digest() / f"{name}-{digest(repr((decisive, machine)))[:20]}"
 
 
 def read(file: Path) -> Any:

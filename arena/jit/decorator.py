@@ -7,7 +7,6 @@ Built-in code runs without reference counting, which would take most of a small 
 allocate, and must not return an array to counted code, so results are written into arguments.
 """
 
-import copy
 import functools
 import inspect
 import uuid
@@ -116,12 +115,6 @@ def _put(column: Any, row: Any, value: Any) -> Any:
 overload(put, strict=False, jit_options=FRAGMENT)(_put)
 
 
-def _deep_copy(state: Any, memo: dict[int, Any]) -> Any:
-    """What copy.deepcopy gives, but faster. Checking a proof is mostly copying states."""
-    fields = (each if type(each) in (float, int, bool) else copy.deepcopy(each, memo) for each in state)
-    return tuple.__new__(type(state), fields)
-
-
 def _is_tuples(name: str) -> bool:
     return name[:2] == "__" or name in ("_replace", "_asdict")
 
@@ -137,8 +130,6 @@ def compiled(target: _Target) -> _Target:
         raise ArenaError(f"@compiled goes on a function or a NamedTuple, and {target.__name__} is neither.")
     own = {name: each for name, each in vars(target).items() if inspect.isfunction(each) and not _is_tuples(name)}
     target._compiled = {name: inner(each) for name, each in own.items()}  # type: ignore[attr-defined]
-    if is_built_in(target.__module__):
-        target.__deepcopy__ = _deep_copy  # type: ignore[attr-defined]
     # numba tells NamedTuples apart by __name__ and fields alone: two called State would share their code.
     origin = target.__module__.replace(".", "_") if is_built_in(target.__module__) else uuid.uuid4().hex[:12]
     target.__name__ = f"{target.__name__}_{origin}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import importlib.metadata
 import importlib.util
@@ -90,7 +89,7 @@ def find(role: type[_Plugin], name: str) -> type[_Plugin]:
 
 
 def make(role: type[_Player], player: _Player | str, **values: Any) -> _Player:
-    """A player of the caller's own: a spec built with `values` added, or an instance copied."""
+    """A spec or an instance, with `values` added. It is not to be played: each game builds its own from it."""
     if isinstance(player, str):
         name, texts = parse(player)
         return build(find(role, name), name, texts, **values)
@@ -101,24 +100,16 @@ def make(role: type[_Player], player: _Player | str, **values: Any) -> _Player:
             f"The {role.__name__.lower()} must be a spec or an arena.{role.__name__}, not {player!r:.80}. "
             "The order is learner, adversary, game."
         )
-    try:
-        copied = copy.deepcopy(player)
-    except Exception as error:
+    if not values:
+        return player
+    # Through the constructor, since it may derive other attributes from these.
+    names = parameters_of(type(player)).keys() - values.keys()
+    if lost := sorted(name for name in names if not hasattr(player, name)):
         raise ArenaError(
-            f"{type(player).__name__} cannot be copied ({type(error).__name__}: {error}), and games are played "
-            "on copies. Build solved cvxpy problems, open files and the like in start, not in __init__."
-        ) from error
-    if values:
-        # Through the constructor again, since it may derive other attributes from these.
-        names = parameters_of(type(player)).keys() - values.keys()
-        if lost := sorted(name for name in names if not hasattr(copied, name)):
-            raise ArenaError(
-                f"To be varied, {type(player).__name__} must keep each constructor argument in an attribute "
-                f"of the same name; it has no self.{lost[0]}."
-            )
-        kept = {name: getattr(copied, name) for name in names}
-        return build(type(copied), type(player).__name__, {}, **kept, **values)
-    return copied
+            f"To be varied, {type(player).__name__} must keep each constructor argument in an attribute "
+            f"of the same name; it has no self.{lost[0]}."
+        )
+    return build(type(player), type(player).__name__, {}, **{name: getattr(player, name) for name in names}, **values)
 
 
 def role_of(player: object) -> Any:
@@ -135,6 +126,11 @@ def role_of(player: object) -> Any:
         if issubclass(player if isinstance(player, type) else type(player), role):
             return role
     raise ArenaError(f"{player!r:.80} is no arena.Learner, arena.Adversary or arena.Rules.")
+
+
+def is_built_in_spec(spec: str) -> bool:
+    points = [point for role in _GROUPS for point in _entry_points(role).get(parse(spec)[0], ())]
+    return ".py" not in spec and all(point.module.partition(".")[0] in PACKAGES for point in points)
 
 
 def takes_data(role: type[Player], spec: str) -> bool:

@@ -12,10 +12,11 @@ import traceback
 from typing import IO
 
 from arena.base.blame import blame
+from arena.base.digests import edition
 from arena.base.errors import ArenaError
-from arena.base.sources import edition
+from arena.base.inputs import reading
 from arena.jit.events import compiling
-from arena.runner.jobs import Failure, Parcel, receive, send
+from arena.runner.jobs import Failure, Job, Parcel, receive, send
 
 
 class _Watchdog:
@@ -27,6 +28,7 @@ class _Watchdog:
     def __init__(self, pipe: IO[bytes]) -> None:
         self._pipe, self._since = pipe, 0.0
         self.left: float | None = None
+        self.whole: float | None = None
         compiling.begins.append(self.pause)
         compiling.ends.append(self.resume)
 
@@ -41,6 +43,16 @@ class _Watchdog:
             self.left -= time.monotonic() - self._since
 
 
+_watchdogs: list[_Watchdog] = []  # a worker has one
+
+
+def renew_timeout() -> None:
+    """In a worker, give the running job its whole time again."""
+    for each in _watchdogs:
+        each.left = each.whole
+        each.resume()
+
+
 def _listen(pipe: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
     try:
         while True:
@@ -49,20 +61,29 @@ def _listen(pipe: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
         os._exit(0)  # the parent is gone, even if by kill -9
 
 
+def _run(job: Job, parcels: dict[str, Parcel], watchdog: _Watchdog) -> object:
+    arguments = [parcels[each.key].unpack() if isinstance(each, Parcel) else each for each in job.arguments]
+    watchdog.whole = job.timeout
+    renew_timeout()
+    try:
+        return job.function(*arguments)
+    finally:
+        watchdog.pause()
+        watchdog.left = None
+
+
 def _answer(message: bytes, parcels: dict[str, Parcel], watchdog: _Watchdog) -> bytes:
     try:
         job = pickle.loads(message)
         for each in job.arguments:
             if isinstance(each, Parcel):
                 parcels.setdefault(each.key, each)
-        arguments = [parcels[each.key].unpack() if isinstance(each, Parcel) else each for each in job.arguments]
-        watchdog.left = job.timeout
-        watchdog.resume()
-        try:
-            return pickle.dumps(job.function(*arguments))
-        finally:
-            watchdog.pause()
-            watchdog.left = None
+        with reading() as read:
+            try:
+                return pickle.dumps(_run(job, parcels, watchdog))
+            finally:
+                for name in read.imported():  # so that the next job that needs one is seen to read it
+                    del sys.modules[name]
     except BaseException as error:
         kind = "" if isinstance(error, ArenaError) else f"{type(error).__name__}: "
         text = str(blame("A plugin failed", error)) if isinstance(error, SystemExit) else f"{kind}{error}"
@@ -79,7 +100,7 @@ def serve() -> None:
     faulthandler.enable(answers.fileno(), all_threads=False)
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(jobs, inbox), daemon=True).start()
-    watchdog = _Watchdog(answers)
+    _watchdogs.append(watchdog := _Watchdog(answers))
     parcels: dict[str, Parcel] = {}
     try:
         send(answers, edition().encode())

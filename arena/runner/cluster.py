@@ -16,8 +16,8 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from typing import Any
 
+from arena.base.digests import edition
 from arena.base.errors import ArenaError
-from arena.base.sources import edition
 from arena.runner.jobs import Failure, Finished, Job, Parcel
 from arena.runner.worker import Worker
 

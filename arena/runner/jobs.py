@@ -1,6 +1,5 @@
 """What goes to a worker, and what comes back."""
 
-import linecache
 import pickle
 import struct
 from collections.abc import Callable
@@ -15,18 +14,17 @@ _HEAD = struct.Struct("<cQ")
 
 @dataclass(frozen=True)
 class Parcel:
-    """A pickled argument that many jobs share. A worker is sent it once, and unpickles it for each job.
+    """A pickled argument that many jobs share. A worker is sent it once, and unpacks it for each job.
 
-    That also resets a plugin's globals and class attributes, so that no job depends on those before it.
+    Two of one `identity` play alike, and their games are stored under that.
     """
 
     key: str
+    identity: str = ""
     content: bytes = field(default=b"", repr=False)
 
     def unpack(self) -> Any:
-        value, sources = pickle.loads(self.content)
-        linecache.cache.update({file: (0, None, lines, file) for file, lines in sources.items()})
-        return value
+        return pickle.loads(self.content)()
 
 
 @dataclass(frozen=True)

@@ -1,193 +1,80 @@
-"""Packing a player or a game for a worker, under a fingerprint of everything that decides how it plays.
+"""Packing a player or a game for a worker, under a digest of everything that decides how it plays.
 
-A pickle will not do as the fingerprint: it names a class without its code, or, by value, holds addresses and line
-numbers that differ from process to process. So this walks the object. Our own code and a library's count by name. A
-user's code counts by what is loaded, which is all that a notebook has, and travels with the parcel.
+A player travels as the call that builds it. A plugin's file is run in the worker. A script or a notebook cannot be
+run again, so its classes travel by value, with all that they refer to.
 """
 
 import contextlib
-import dis
 import functools
-import hashlib
-import importlib.util
-import inspect
+import importlib
 import io
 import linecache
 import marshal
-import site
+import os
+import pickle
 import sys
 import types
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
 import numba.cloudpickle
-import numba.extending
 import numpy as np
 
+from arena.base.blame import FAULTS
+from arena.base.building import Call, origin_of
+from arena.base.coins import GENERATORS
+from arena.base.copying import GLOBAL_GENERATORS, view_of, viewed
+from arena.base.digests import Digest, digest, reached_by
 from arena.base.errors import ArenaError
-from arena.base.parameters import pin_parameters
-from arena.base.sources import FOLDERS, LIBRARIES, is_built_in
+from arena.base.inputs import digest_at, reading, relative
+from arena.base.parameters import parameters_of, pin_parameters
+from arena.base.sources import is_users
 from arena.core.players import Player
 from arena.core.rules import Rules
+from arena.engine.coins import built
+from arena.plugins.files import Source, address_of, member, plugins, run_source
 from arena.runner.jobs import Parcel
 
-_INSTALLED = [*FOLDERS, *LIBRARIES, *map(Path, [*site.getsitepackages(), site.getusersitepackages()])]
-_PLAIN = (type(None), bool, int, float, complex, str, bytes, type(...))
-_CACHED: Any = type(functools.cache(len))
-# From Python 3.14, the function behind a class's annotations holds its whole namespace, line number and module too.
-_BOOKKEEPING = ("_abc_impl", "_parameters", "_compiled", "_file", "__annotate_func__", "__annotate__")
 
+class _Identity(Digest):
+    """`named` has what the user's code holds, under its names, and `homes` the plugins that this code is in."""
 
-@functools.cache
-def _is_installed(file: str) -> bool:
-    return any(Path(file).is_relative_to(folder) for folder in _INSTALLED)
+    def __init__(self, *values: Any, **options: Any) -> None:
+        self.named: list[tuple[str, Any]] = []
+        self.homes: dict[str, Source] = {}
+        super().__init__(*values, **options)
 
+    def parts(self, value: Any) -> Any:
+        if isinstance(value, GENERATORS):
+            return None  # each game seeds it anew
+        if isinstance(value, type | types.FunctionType | types.ModuleType):
+            self._meet(value)
+        elif isinstance(value, Player | Rules):
+            return self._of_instance(value)
+        return super().parts(value)
 
-def _is_users(module: str | None) -> bool:
-    if module in (None, "__main__") or module not in sys.modules:
-        return True
-    file = getattr(sys.modules[module], "__file__", None)
-    if file is None:
-        return getattr(sys.modules[module], "__spec__", None) is None
-    return file.endswith(".py") and not _is_installed(file)
+    def _meet(self, code: Any) -> None:
+        if not is_users(module := code.__name__ if isinstance(code, types.ModuleType) else code.__module__):
+            return
+        if home := module if module in plugins else (address_of(code) or [None])[0]:
+            self.homes[home] = plugins[home].source
+        if isinstance(code, type):
+            self.named += [(f"{code.__name__}.{name}", each) for name, each in vars(code).items() if name[:2] != "__"]
+            if issubclass(code, Player | Rules):
+                pin_parameters(code)
+        elif isinstance(code, types.FunctionType):
+            self.named += [(f"the global {name}", each) for name, each in reached_by(code, is_users).items()]
 
-
-def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _instructions(constant)
-
-
-def _is_dunder(name: str) -> bool:
-    return name.startswith("__") and name.endswith("__")
-
-
-class _Walk:
-    def __init__(self) -> None:
-        self.hash = hashlib.sha256()
-        self.modules: set[str] = set()
-        self.files: set[str] = set()
-        self._seen: dict[int, tuple[int, Any]] = {}  # holding each object keeps its id from being used again
-
-    def _note(self, *parts: Any) -> None:
-        self.hash.update(repr(parts).encode(errors="backslashreplace"))
-
-    def _files(self, *files: Path) -> None:
-        for file in files:
-            with contextlib.suppress(OSError):
-                self.hash.update(hashlib.sha256(file.read_bytes()).digest())
-
-    def _home(self, name: str | None) -> None:
-        """The text of the file that some code of the user's is in; but not a script's, which holds much else."""
-        if name in sys.modules and name not in self.modules and name != "__main__":
-            self.modules.add(name)
-            module = vars(sys.modules[name])
-            if "__sources__" in module:
-                self._note(*module["__sources__"].values())
-            elif module.get("__file__"):
-                self._files(Path(module["__file__"]))
-
-    def add(self, value: Any) -> None:
-        kind = type(value)
-        if kind in _PLAIN:
-            self._note(value)
-        elif kind is np.ndarray and not value.dtype.hasobject:
-            self._note(value.dtype.str, value.shape)
-            self.hash.update(value.tobytes())
-        elif kind in (set, frozenset):
-            self._note("set", len(value))
-            self.add(sorted(value, key=lambda item: repr(item) if type(item) in _PLAIN else fingerprint(item)))
-        elif kind is tuple:
-            self._note("tuple", len(value))
-            for item in value:
-                self.add(item)
-        elif id(value) in self._seen:
-            self._note("again", self._seen[id(value)][0])
-        else:
-            self._seen[id(value)] = len(self._seen), value
-            self._note(kind.__qualname__)
-            self.add(self._parts(value))
-
-    def _parts(self, value: Any) -> Any:
-        if type(value) is list:
-            return tuple(value)
-        if type(value) in (dict, types.MappingProxyType):
-            return tuple(value.items())
-        if isinstance(value, type):
-            return self._class(value)
-        if isinstance(value, types.FunctionType):
-            return self._function(value)
-        if isinstance(value, types.ModuleType):
-            file = getattr(value, "__file__", None)
-            if not (file and file.endswith(".py")) or _is_installed(file):
-                return value.__name__
-            self._home(value.__name__)
-            return tuple(item for item in vars(value).items() if not _is_dunder(item[0]))
-        if isinstance(value, types.CodeType):
-            return value.co_code, value.co_consts, value.co_names, value.co_varnames, value.co_exceptiontable
-        if isinstance(value, property):
-            return value.fget, value.fset
-        if isinstance(value, functools.cached_property):
-            return value.func
-        if isinstance(value, staticmethod | classmethod | _CACHED):
-            return value.__wrapped__
-        if numba.extending.is_jitted(value):
-            return value.py_func
-        reduce = cloudpickle.Pickler.dispatch_table.get(type(value))
-        parts = reduce(value) if reduce else value.__reduce_ex__(4)
-        if isinstance(parts, str):
-            return parts
-        return tuple(tuple(part) if isinstance(part, Iterator) else part for part in parts)
-
-    def _class(self, cls: type) -> Any:
-        if not _is_users(cls.__module__):
-            if issubclass(cls, Player | Rules) and not is_built_in(cls.__module__):  # an installed plugin
-                package = sys.modules[cls.__module__.partition(".")[0]]
-                top = Path(package.__file__ or inspect.getfile(cls))
-                self._files(*(sorted(top.parent.rglob("*.py")) if top.stem == "__init__" else [top]))
-            return cls.__module__, cls.__qualname__
-        self._home(cls.__module__)
-        if issubclass(cls, Player | Rules):
-            pin_parameters(cls)
-        members = sorted(
-            (name, member)
-            for name, member in vars(cls).items()
-            if name not in _BOOKKEEPING
-            and (isinstance(member, types.FunctionType) or not _is_dunder(name))
-            and not isinstance(member, types.MemberDescriptorType)
-        )
-        return cls.__qualname__, cls.__bases__, tuple(members)
-
-    def _function(self, function: types.FunctionType) -> Any:
-        cells = []
-        for cell in function.__closure__ or ():
-            with contextlib.suppress(ValueError):
-                cells.append(cell.cell_contents)
-        code, names = function.__code__, function.__globals__
-        if not _is_users(names.get("__name__")):
-            local = "<locals>" in code.co_qualname and not hasattr(function, "__wrapped__")
-            return names["__name__"], code.co_qualname, getattr(function, "__wrapped__", None), cells if local else None
-        self._home(names.get("__name__"))
-        self.files.add(code.co_filename)
-        used = {}
-        for each in _instructions(code):
-            if each.opname in ("LOAD_GLOBAL", "LOAD_NAME") and each.argval in names and not _is_dunder(each.argval):
-                used[each.argval] = names[each.argval]
-            elif each.opname == "IMPORT_NAME":
-                with contextlib.suppress(ImportError, ValueError):
-                    found = importlib.util.find_spec(each.argval)
-                    if found and found.has_location and found.origin and not _is_installed(found.origin):
-                        self._files(Path(found.origin))
-        return code, function.__defaults__, function.__kwdefaults__, tuple(cells), tuple(used.items())
-
-
-def fingerprint(value: Any) -> str:
-    walk = _Walk()
-    walk.add(value)
-    return walk.hash.hexdigest()[:32]
+    def _of_instance(self, value: Any) -> Any:
+        """A parameter that names a file also stands for what is in it, since a library may open that from C."""
+        given = [vars(value).get(name) for name in parameters_of(type(value))]
+        files = tuple(digest_at(each) for each in given if isinstance(each, str | Path) and os.path.isfile(each))
+        if call := origin_of(value):
+            self.named += [(f"its argument {name}", e) for name, e in (*enumerate(call[0], 1), *call[1].items())]
+            return type(value), call, files, digest(built(value, 0))  # the constructor may read the environment
+        self.named += [(f"self.{name}", each) for name, each in vars(value).items()]
+        return super().parts(value), files
 
 
 def _cached_property(function: Any, name: str) -> Any:
@@ -196,8 +83,28 @@ def _cached_property(function: Any, name: str) -> Any:
     return made
 
 
+def _global_generator(place: int) -> Any:
+    return GLOBAL_GENERATORS[place]
+
+
+def _blank(cls: Any) -> Any:
+    return cls.__new__(cls)
+
+
+def _construct(blank: Any, call: Call) -> None:
+    blank.__init__(*call.arguments, **call.keywords)
+
+
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type | types.FunctionType | types.ModuleType) and (address := address_of(value)):
+            return member, address
+        if isinstance(value, Player) and (call := origin_of(value)):
+            return _blank, (type(value),), call, None, None, _construct  # in two steps: an argument may refer to it
+        if isinstance(value, np.ndarray) and (view := viewed(value)):
+            return view_of, view
+        if isinstance(value, GENERATORS) and value in GLOBAL_GENERATORS:
+            return _global_generator, (GLOBAL_GENERATORS.index(value),)
         # cloudpickle drops a function's file name, without which a traceback says nothing.
         if isinstance(value, types.CodeType):
             return marshal.loads, (marshal.dumps(value),)
@@ -206,26 +113,61 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
+def _pickled(value: Any) -> bytes:
+    _Pickler(content := io.BytesIO()).dump(value)
+    return content.getvalue()
+
+
+def _can_be_pickled(value: Any) -> bool:
+    with contextlib.suppress(Exception):
+        return bool(_pickled(value))
+    return False
+
+
 def round_trip(value: Any) -> Any:
     """A copy, by way of the pickle that a worker would get. A class that can be imported stays the same class."""
-    _Pickler(content := io.BytesIO()).dump(value)
-    return cloudpickle.loads(content.getvalue())
+    return pickle.loads(_pickled(value))
+
+
+@functools.cache
+def _set_up(module: str) -> None:
+    """Run a module's top level for what it does to libraries, if this machine has it. Its code travels by value."""
+    with reading() as read, contextlib.suppress(*FAULTS):
+        importlib.import_module(module)
+    for name in read.imported():
+        del sys.modules[name]
+
+
+def _unpacked(sources: list[Source], modules: list[str], lines: dict[str, list[str]], content: bytes) -> Any:
+    for source in sources:
+        run_source(source)
+    for module in modules:
+        _set_up(module)
+    linecache.cache.update({file: (0, None, each, file) for file, each in lines.items()})
+    return pickle.loads(content)
 
 
 def pack(value: Any, what: str) -> Parcel:
-    """Its key is its fingerprint. The source lines go with it, for tracebacks on a machine that lacks the files."""
-    walk, content = _Walk(), io.BytesIO()
-    try:
-        walk.add(value)
-        with contextlib.ExitStack() as stack:
-            for pickler in cloudpickle, numba.cloudpickle:
-                for name in walk.modules - pickler.list_registry_pickle_by_value():
-                    pickler.register_pickle_by_value(sys.modules[name])
-                    stack.callback(pickler.unregister_pickle_by_value, sys.modules[name])
-            _Pickler(content).dump((value, {file: linecache.getlines(file) for file in walk.files}))
-        return Parcel(walk.hash.hexdigest()[:32], content.getvalue())
-    except Exception as error:
-        raise ArenaError(
-            f"{what} cannot be sent to a worker ({type(error).__name__}: {error}). Build solvers, open files and the "
-            "like in start, not in __init__ or a global."
-        ) from error
+    """The source lines go with it, for tracebacks on a machine that lacks the files."""
+    walk = _Identity(value)
+    imported = {name: sys.modules[name] for name in sorted(walk.modules & sys.modules.keys() - {"__main__", *plugins})}
+    with contextlib.ExitStack() as stack:
+        for pickler in cloudpickle, numba.cloudpickle:
+            for name in imported.keys() - pickler.list_registry_pickle_by_value():
+                pickler.register_pickle_by_value(imported[name])
+                stack.callback(pickler.unregister_pickle_by_value, imported[name])
+        try:
+            content = _pickled(value)
+        except Exception as error:
+            culprit = next((name for name, each in walk.named[::-1] if not _can_be_pickled(each)), "a part of it")
+            raise ArenaError(
+                f"{what} cannot be sent to a worker, because of {culprit} ({type(error).__name__}: {error}). Make that "
+                "in the constructor or in start, or put the class in a file and name it as file.py:Class."
+            ) from error
+    sources, specs = list(walk.homes.values()), [getattr(each, "__spec__", None) for each in imported.values()]
+    whole = [each for each in specs if each and not getattr(each, "_initializing", False)]
+    files = [(relative(file, Path.cwd()), was) for each in sources for file, was in each.digests.items()]
+    identity = digest(str(walk), files, [digest_at(each.origin or "") for each in whole])
+    lines = {file: linecache.getlines(file) for file in walk.files}
+    packed = pickle.dumps(functools.partial(_unpacked, sources, [each.name for each in whole], lines, content))
+    return Parcel(digest(identity, [str(each.path) for each in sources]), identity, packed)

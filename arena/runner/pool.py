@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Protocol
 
+from arena.base.digests import edition
 from arena.base.errors import ArenaError
 from arena.base.parameters import check_whole
-from arena.base.sources import edition
 from arena.jit.requirements import require_jit
 from arena.runner.jobs import Finished, Job
 from arena.runner.worker import Worker

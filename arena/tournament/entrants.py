@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import glob
-import hashlib
 import itertools
 import numbers
 import os
@@ -72,11 +71,8 @@ def _given(player: Player) -> dict[str, Any]:
 
 def _entrant(label: str, family: str, player: Player, **rest: Any) -> Entrant:
     player._check_parameters()
-    parcel, given = pack(player, label), _given(player)
-    # A parameter that names a file, such as a model to start from, stands for what is in it.
-    files = [Path(value).read_bytes() for value in given.values() if isinstance(value, str) and os.path.isfile(value)]
-    identity = hashlib.sha256(b"\0".join([parcel.key.encode(), *files])).hexdigest()
-    return Entrant(label, family, identity, player=player, parcel=parcel, **rest)
+    parcel = pack(player, label)
+    return Entrant(label, family, parcel.identity, player=player, parcel=parcel, **rest)
 
 
 @dataclass(frozen=True)

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import hashlib
 import itertools
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from arena.base.digests import digest, source_hash
 from arena.base.errors import ArenaError
-from arena.base.sources import source_hash
 from arena.core.rules import Rules
 from arena.core.view import sees
 from arena.engine.acting import acts
+from arena.engine.coins import is_own
 from arena.engine.compiled_players import CompiledAdversary, CompiledLearner
-from arena.engine.match import check_pair, is_own
+from arena.engine.match import check_pair
 from arena.engine.opening import compiles
 from arena.runner.jobs import Failure, Job, Parcel
 from arena.runner.packing import pack
@@ -72,7 +72,7 @@ def _reason_against(learner: Entrant, adversary: Entrant, game: Rules, max_sight
 def _cell(value: Any) -> Any:
     """A field as a table's cell holds it. A list is its text, or if that is long, the text's start and a digest."""
     text = json.dumps(value)
-    short = text if len(text) <= 40 else f"{text[:24]}… {hashlib.sha256(text.encode()).hexdigest()[:8]}"
+    short = text if len(text) <= 40 else f"{text[:24]}… {digest(text)[:8]}"
     return short if isinstance(value, list) else value
 
 
@@ -83,7 +83,7 @@ def _described(games: list[Rules]) -> Iterator[tuple[Rules, Parcel, dict[str, An
     for game in games:
         parcel, own = pack(game, type(game).__name__), game.to_dict()
         fields = {name: _cell(own[name] if name in own else getattr(game, name)) for name in names}
-        if keys.setdefault(repr(fields), parcel.key) != parcel.key:
+        if keys.setdefault(repr(fields), parcel.identity) != parcel.identity:
             raise ArenaError(f"game: two different games both show as {fields}. Give their values different names.")
         yield game, parcel, fields
 
@@ -121,8 +121,8 @@ def line_up(settings: Settings) -> Lineup:
             notes |= dict.fromkeys(_on_acting(learner, adversary))
             has_own = any(each.player and is_own(each.player) for each in (learner, adversary))
             terms = conditions._replace(compile=conditions.compile and has_own)[1:]
-            decisive = source_hash(), learner.identity, adversary.identity, parcel.key, sorted(regrets), terms
-            key = hashlib.sha256(repr(decisive).encode()).hexdigest()[:32]
+            decisive = source_hash(), learner.identity, adversary.identity, parcel.identity, sorted(regrets), terms
+            key = digest(repr(decisive))
             pairings[key] = learner, adversary, parcel
             own = learner.label, learner.family, learner.varied, learner.parameters
             matchups.append(Matchup(key, *own, adversary.label, adversary.parameters, fields))

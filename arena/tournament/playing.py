@@ -1,7 +1,6 @@
 """One game of a tournament, as a worker plays it."""
 
 import functools
-import random
 import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 
 from arena.base.blame import refusal
 from arena.base.errors import ArenaError, NotCompiled
+from arena.base.inputs import read_so_far
 from arena.base.sources import versions
 from arena.core.losses import Loss, as_loss
 from arena.core.players import Adversary, Learner
@@ -77,11 +77,8 @@ def _numbers(result: Result, earlier: Sequence[Result], kinds: tuple[str, ...], 
 
 
 def play_game(learner: Learner, adversary: Adversary, game: Rules, seed: int, conditions: Conditions) -> Outcome:
-    """The same game as `play` gives for that seed. The players are the job's own copies."""
+    """The same game as `play` gives for that seed."""
     began = time.perf_counter() - compiling.seconds
-    # A plugin that draws from the global generators must not depend on which games its worker played before.
-    np.random.seed([seed % 2**32, seed // 2**32])  # noqa: NPY002
-    random.seed(seed)
     loss = as_loss(learner.convex_loss) if conditions.loss == "own" else _named_loss(conditions.loss)
     convex, rounds = loss if "convex" in conditions.regret else None, checkpoints(game.horizon)
     try:
@@ -93,13 +90,12 @@ def play_game(learner: Learner, adversary: Adversary, game: Rules, seed: int, co
     except ArenaError as error:
         return Outcome("refused", error=refusal(error), versions=versions())
     earlier = []
-    for stop in _stops(adversary, game) if conditions.regret else ():
+    for stop in _stops(match.players[1], game) if conditions.regret else ():
         match.advance_to(stop)
         earlier.append(match.result())
     match.advance_to(game.horizon)
     realised, expected = match.checkpoint_losses
     course: dict[str, list[Any]] = {"rounds": list(rounds), "loss": realised, "expected_loss": expected}
     numbers = _numbers(match.result(), earlier, conditions.regret, loss)
-    return Outcome(
-        "finished", numbers, course, seconds=time.perf_counter() - compiling.seconds - began, versions=versions()
-    )
+    seconds = time.perf_counter() - compiling.seconds - began
+    return Outcome("finished", numbers, course, seconds=seconds, versions=versions(), inputs=read_so_far())

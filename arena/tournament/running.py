@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena.base.errors import ArenaError
+from arena.base.inputs import LIBRARY, Home
 from arena.engine.opening import hint
 from arena.runner.jobs import Failure, Job
 from arena.runner.pool import Pool, open_pool, run_in_order
@@ -52,22 +54,22 @@ class _Meter:
             self._report(self._done / self._total, label)
 
 
-def _as_outcome(value: Outcome | Failure) -> Outcome:
+def _as_outcome(value: Outcome | Failure, home: Home) -> Outcome:
     if isinstance(value, Failure):
         return Outcome("failed", error=value.message, traceback=value.traceback or value.message)
-    return value
+    return dataclasses.replace(value, inputs=home.portable(value.inputs))
 
 
-def _play(lineup: Lineup, cells: Sequence[Cell], pool: Pool, store: Store, meter: _Meter) -> None:
+def _play(lineup: Lineup, cells: Sequence[Cell], pool: Pool, store: Store, meter: _Meter, home: Home) -> None:
     tasks = [(cell, lineup.job(*cell.place)) for cell in cells]
-    store.save({cell.place: _as_outcome(job) for cell, job in tasks if isinstance(job, Failure)})
+    store.save({cell.place: _as_outcome(job, home) for cell, job in tasks if isinstance(job, Failure)})
     meter.passed([cell for cell, job in tasks if isinstance(job, Failure)])
     sent = [(cell, job) for cell, job in tasks if isinstance(job, Job)]
     plain = {key for key in {cell.place[0] for cell, _ in sent} if lineup.could_compile(key)}
     seconds = 0.0
     for finished in pool.run([job for _, job in sent]):
-        seconds += sum(_as_outcome(value).seconds or 0 for at, value in finished if sent[at][0].place[0] in plain)
-        store.save({sent[place][0].place: _as_outcome(value) for place, value in finished})
+        seconds += sum(_as_outcome(value, home).seconds or 0 for at, value in finished if sent[at][0].place[0] in plain)
+        store.save({sent[place][0].place: _as_outcome(value, home) for place, value in finished})
         meter.passed([sent[place][0] for place, _ in finished])
     hint(
         seconds / pool.size,
@@ -114,12 +116,13 @@ def run(
     """
     part = Shard.read(shard)
     lineup, folder = _line_up(experiment, compile)
-    plan, tried = lineup.plan, set[tuple[str, int]]()
+    plan, tried, home = lineup.plan, set[tuple[str, int]](), Home(folder)
     with (
         open_pool(workers, scheduler, folder) as pool,
         contextlib.closing(Store(Path(out).expanduser(), create=True)) as store,
     ):
         store.announce(plan)
+        store.retire(place for place, each in store.outcomes(plan).items() if not home.still_has(each.inputs))
         for stage in ("pilot games", "games") if plan.pilot_seeds else ("games",):
             outcomes = store.outcomes(plan)
             finished = {place for place, each in outcomes.items() if each.status == "finished"}
@@ -129,7 +132,7 @@ def run(
                 if cell.pilot == (stage != "games") and cell.place not in finished
             }
             cells = sorted(due.values(), key=lambda cell: (cell.seed, -cell.matchup.game["horizon"]))
-            _play(lineup, cells, pool, store, _Meter(stage, cells, progress))
+            _play(lineup, cells, pool, store, _Meter(stage, cells, progress), home)
             tried |= due.keys()
         return Tournament(plan, store.outcomes(plan), part, tried)
 
@@ -156,8 +159,14 @@ def merge(folders: Sequence[Folder], out: Folder) -> Tournament:
                 f"{folder} and {folders[0]} are not shards of one experiment: its file, a plugin, a data file, Python "
                 "or regret-arena differed. Run the outdated shards again."
             )
+    read = {pair for each in shards for outcome in each._outcomes.values() for pair in outcome.inputs.items()}
+    files = {name: was for name, was in read if not name.startswith(LIBRARY)}
+    for name in sorted(name for name, was in read if files.get(name, was) != was):
+        raise ArenaError(f"The shards' games read different versions of {name}. Run the outdated shards again.")
     with contextlib.closing(Store(Path(out).expanduser(), create=True)) as store:
         store.announce(plan)
+        held = store.outcomes(plan).items()
+        store.retire(place for place, each in held if any(files.get(n, was) != was for n, was in each.inputs.items()))
         for each in shards:
             store.save(each._outcomes)
         return Tournament(plan, store.outcomes(plan))

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-import hashlib
 import math
-import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from arena import ArenaError, ArmGame
-from arena.extend import Parcel, check_whole, fingerprint, parameters_of, source_hash, versions
+from arena.extend import Parcel, check_whole, digest, pack, source_hash
 from proofs_check.harness.setups import CONTEXTS, UNTUNED, Contender, Setup
 from proofs_check.harness.store import Store
 
@@ -78,15 +75,6 @@ class Cost:
         return plan.games(self.setup, self.contender, horizon) * self.of_game(horizon)
 
 
-def _identity(setup: Setup, contender: Contender, parcel: Parcel, compiled: bool) -> str:
-    """All that decides a game's regret, but for the pair, the horizon and the seed."""
-    given = (getattr(contender.learner, name, None) for name in parameters_of(type(contender.learner)))
-    named = [Path(value) for value in given if isinstance(value, str | Path) and os.path.isfile(value)]
-    files = [hashlib.sha256(file.read_bytes()).digest() for file in named]
-    libraries = [versions()[name] for name in ("numpy", "numba", "scipy")]
-    return fingerprint((source_hash(), libraries, setup, parcel.key, files, compiled))
-
-
 def time_games(setup: Setup, contender: Contender, parcel: Parcel, compiled: bool = False) -> Cost:
     """The first game also compiles the pair, for the workers to find in the cache.
 
@@ -98,7 +86,7 @@ def time_games(setup: Setup, contender: Contender, parcel: Parcel, compiled: boo
         setup.regrets(learner, adversary, game, [0], compiled)
         return time.perf_counter() - began
 
-    identity = _identity(setup, contender, parcel, compiled)
+    identity = digest(source_hash(), pack(setup, "The game").identity, parcel.identity, compiled)
     learner = contender.tuned(contender.centre) if contender.centre else contender.learner
     adversary, _ = setup.instance(learner, setup.axis.limits.high / 4, setup.game(SHORTEST))
     per_game, horizon = min(seconds(SHORTEST) for _ in range(5)), 256
@@ -130,7 +118,7 @@ def shrink(plan: Plan, costs: Sequence[Cost], workers: int, budget: float) -> Pl
 
 def within_budget(plan: Plan, costs: Sequence[Cost], workers: int, budget: float, store: Store) -> Plan:
     """The plan that this budget gave before, if the store has one: timing anew could choose other horizons."""
-    key = fingerprint((plan, float(budget), [cost.identity for cost in costs]))
+    key = digest((plan, float(budget), [cost.identity for cost in costs]))
     if not store.get(key):
         shrunk = shrink(plan, costs, workers, budget)
         store.add(key, {"horizons": shrunk.horizons, "boost": shrunk.boost})

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena import Adversary, ArenaError, NotCompiled
-from arena.extend import Failure, Floats, Job, Pool, fingerprint, pack
+from arena.extend import Failure, Floats, Job, Pool, digest, pack, read_so_far
 from proofs_check.harness.plan import Cost
 from proofs_check.harness.setups import UNTUNED, Contender, Setup
 from proofs_check.harness.store import Store
@@ -24,12 +24,13 @@ _JOB_GAMES, _JOB_ROUNDS = 24, 2**18
 
 def _play(
     setup: Setup, contender: Contender, pair: Pair, horizon: int, seeds: Sequence[int], compiled: bool
-) -> Floats | ArenaError:
+) -> tuple[Floats, dict[str, str]] | ArenaError:
+    """The regrets, and the files that were read."""
     tuning, instance = pair
     try:
         learner, game = contender.learner if tuning is None else contender.tuned(tuning), setup.game(horizon)
         adversary = instance if isinstance(instance, Adversary) else setup.instance(learner, instance, game)[0]
-        return setup.regrets(learner, adversary, game, seeds, compiled)
+        return setup.regrets(learner, adversary, game, seeds, compiled), read_so_far()
     except NotCompiled as refusal:
         # A tuning on which the learner's Python fails too is no reason to stop compiling the others.
         in_python = _play(setup, contender, pair, horizon, seeds, compiled=False)
@@ -60,8 +61,9 @@ class Games:
         `NotCompiled` is raised, since it concerns the whole search and not one pair.
         """
         cost, seeds = self.cost, self.stream(purpose, horizon).integers(2**62, size=count).tolist()
-        keys = [fingerprint((cost.identity, pair, horizon)) for pair in pairs]
-        lacking = [[seed for seed in seeds if str(seed) not in self.store.get(key)] for key in keys]
+        keys = [digest((cost.identity, pair, horizon)) for pair in pairs]
+        known = list(map(self.store.games, keys))
+        lacking = [[seed for seed in seeds if str(seed) not in each] for each in known]
         size = max(1, min(_JOB_GAMES, _JOB_ROUNDS // horizon))
         batches = [(i, own[at : at + size]) for i, own in enumerate(lacking) for at in range(0, len(own), size)]
         setup = pack(cost.setup, "The game")  # it may be a user's
@@ -77,13 +79,11 @@ class Games:
                 elif isinstance(value, ArenaError):
                     errors[place] = value
                 else:
-                    self.store.add(keys[i], dict(zip(map(str, batch), value.tolist(), strict=True)))
+                    known[i] |= (regrets := dict(zip(map(str, batch), value[0].tolist(), strict=True)))
+                    self.store.add_games(keys[i], regrets, value[1])
                 self.spent(len(batch) * cost.of_game(horizon))
         earliest = {batches[place][0]: errors[place] for place in sorted(errors, reverse=True)}
-        return [
-            earliest.get(i) or np.array([self.store.get(key)[str(seed)] for seed in seeds])
-            for i, key in enumerate(keys)
-        ]
+        return [earliest.get(i) or np.array([each[str(seed)] for seed in seeds]) for i, each in enumerate(known)]
 
     def play_or_raise(self, pairs: Sequence[Pair], horizon: int, purpose: str, count: int) -> list[Floats]:
         found = []

@@ -9,8 +9,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from numpy.random import default_rng
-
 from arena import Adversary, ArenaError, Learner, Range, Rules
 from arena.extend import (
     GivenGame,
@@ -23,6 +21,7 @@ from arena.extend import (
     pack,
     parameters_of,
     sides_that_pay,
+    started,
     versions,
 )
 from proofs_check.harness.curves import CurveRunner, Meter, notes_on
@@ -113,8 +112,8 @@ def rate(
     tested, adversary = contender(learner, tune or (None if own else usual_tune)), adversary or usual_adversary
     rules.check_player(tested.learner)
     if tested.centre is None and tested.axis.name:
-        (started := make(Learner, tested.learner)).start(_at(rules, plan.horizons[0]), default_rng(0))
-        tested = dataclasses.replace(tested, centre=started.tuning.get(tested.axis.name))
+        ready = started(tested.learner, _at(rules, plan.horizons[0]))
+        tested = dataclasses.replace(tested, centre=ready.tuning.get(tested.axis.name))
     players, kind = (tested.name, tune), rules.reported_regrets()[0]
     setup = Setup("rate", adversary, _gap_of(adversary), players, players, functools.partial(_at, rules), kind)
     store = Store(out)

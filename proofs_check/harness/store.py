@@ -1,6 +1,7 @@
 """A folder's games.jsonl: a line that names the format, and then a line for each finished batch of games.
 
 Lines are only ever appended, each with a checksum. A kill or a full disk can tear the last one, which is then dropped.
+The key of a batch includes the digest of the files that it read. Those are listed once, in a key that has no values.
 """
 
 from __future__ import annotations
@@ -13,9 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from arena import ArenaError
+from arena.extend import Home, digest
 
 FILE = "games.jsonl"
 FORMAT_VERSION = 1
+_READ = "read "
 _HEAD = {"format": "regret-arena games", "format_version": FORMAT_VERSION}
 
 
@@ -33,11 +36,14 @@ class Store:
     def __init__(self, folder: str | os.PathLike[str] | None) -> None:
         self._file = None if folder is None else Path(folder, FILE)
         self._known: dict[str, dict[str, Any]] = {}
+        self._home = Home(Path.cwd())
         try:
             if self._file and self._file.exists():
                 self._read(self._file)
         except OSError as error:
             raise ArenaError(f"Cannot use {self._file}: {error.strerror}. Choose another --out.") from None
+        lists = (key for key in self._known if key.startswith(_READ))
+        self._current = {key: digest(key) for key in lists if self._home.still_has(json.loads(key.removeprefix(_READ)))}
 
     def _read(self, file: Path) -> None:
         content = file.read_bytes()
@@ -63,6 +69,15 @@ class Store:
 
     def get(self, key: str) -> Mapping[str, Any]:
         return self._known.get(key, {})
+
+    def games(self, key: str) -> dict[str, Any]:
+        """Those that read only files which are still the same."""
+        return {seed: each for read in self._current.values() for seed, each in self.get(f"{key} {read}").items()}
+
+    def add_games(self, key: str, values: Mapping[str, Any], inputs: Mapping[str, str]) -> None:
+        if (read := _READ + json.dumps(self._home.portable(inputs), sort_keys=True)) not in self._known:
+            self.add(read, {})
+        self.add(f"{key} {self._current.setdefault(read, digest(read))}", values)
 
     def add(self, key: str, values: Mapping[str, Any]) -> None:
         self._known.setdefault(key, {}).update(values)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import math
 import time
@@ -13,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Adversary, ArenaError, Learner, NotCompiled, Result, Rules, Theorem
-from arena.extend import Floats, HiddenCoins, Match, acts, comparison_for, compiling, open_match, refusal
+from arena.extend import Floats, HiddenCoins, Match, acts, comparison_for, compiling, open_match, refusal, started
 from proofs_check.scripts.scripted import Scripted
 
 DELTA = 0.05  # of a bound with high probability, unless the claim or the learner has its own
@@ -94,8 +93,7 @@ class Sampler:
         self.game, self.theorem, self.conditions = game, theorem, conditions or Conditions()
         try:
             self.learner = self._equipped(learner)
-            self.started = copy.deepcopy(self.learner)
-            self.started.start(game, np.random.default_rng(0))
+            self.started = started(self.learner, game)
             self.comparison = comparison_for(game, theorem, self.started)
         except ArenaError as error:
             raise Unfit(str(error)) from None
@@ -135,17 +133,14 @@ class Sampler:
             raise OutOfTime
 
     def open(self, adversary: Adversary, seed: int, learner: Learner | None = None, **options: Any) -> Match:
-        """A match of copies of the players, unless a `learner` is given. `sides` replaces those that are compiled."""
-        learner, rival = learner or copy.deepcopy(self.learner), copy.deepcopy(adversary)
-        if rival.estimate_copies == Adversary.estimate_copies and acts(learner):
-            rival.estimate_copies = COPIES
+        """A match of the theorem's learner, unless another is given. `sides` replaces those that are compiled."""
         kinds = [self.theorem.regret]
         if self.theorem.adversary == "iid":  # a script has no means, and plays only to probe the learner
             kinds = [] if isinstance(adversary, Scripted) else [*kinds, "pseudo"]
         usual = {"sides": self.conditions.compiled, "record": self._records, "convex": self.comparison.convex}
-        usual["regret"] = kinds
+        usual |= {"regret": kinds, "estimate_copies": COPIES}
         try:
-            return open_match(learner, rival, self.game, seed, **usual | options)  # type: ignore[arg-type]
+            return open_match(learner or self.learner, adversary, self.game, seed, **usual | options)  # type: ignore[arg-type]
         except NotCompiled:
             raise
         except ArenaError as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arena import ArenaError, Rules
-from arena.extend import GameSpec, fingerprint, parameters_of, parse, portable_name, registered_name
+from arena.extend import GameSpec, digest, parameters_of, parse, portable_name, registered_name
 
 
 def absolute(name: str) -> str:
@@ -33,6 +33,6 @@ def portable_game(game: Rules, spec: GameSpec | None) -> dict[str, Any]:
     # An object that was made from a text, such as an action set from a file, is known by that text alone.
     fields |= {name: text for name, text in given if isinstance(text, str) and not isinstance(getattr(game, name), str)}
     with contextlib.suppress(ArenaError):
-        if fingerprint(GameSpec(type(game), game.fields_from(fields)).build()) == fingerprint(game):
+        if digest(GameSpec(type(game), game.fields_from(fields)).build()) == digest(game):
             return {"rules": portable_name(type(game)), "game": fields}
     return {"rules": None, "game": fields}

@@ -1,10 +1,9 @@
-import copy
 from typing import Any
 
 import numpy as np
 
 from arena import Feedback
-from arena.extend import Floats
+from arena.extend import Floats, copied
 from proofs_check.proofs._parts import inner, square, unit
 from proofs_check.stepwise.lemma import lemma
 from proofs_check.stepwise.rounds import Path, Round
@@ -65,7 +64,7 @@ LEMMAS = (tangent, lower_bound, one_round, every_path)
 
 def _informed(r: Round) -> Any:
     """The learner's state in the form for full feedback: it mixes nothing in, and learns from every label."""
-    twin = copy.deepcopy(r.learner)
+    twin = copied(r.learner)
     twin.state = twin.state._replace(full=True, gamma=0.0)
     return twin
 
@@ -79,7 +78,7 @@ def mistakes_are_paid_for(r: Round) -> Any:
 @lemma("==")
 def learns_from_a_fair_sample(r: Round) -> Any:
     """It learns just when it guesses y and its coin is below γ/(K·p_y). That has the chance γ/K, whatever y is."""
-    coin, before = copy.deepcopy(r.learner.state.rng).random(), r.learner.state.inverse
+    coin, before = copied(r.learner.state.rng).random(), r.learner.state.inverse
     learns = [not np.array_equal(after.state.inverse, before) for _, after in r.outcomes]
     chance = r.values.gamma / (r.values.K * r.p[r.y])
     return [*learns, max(1, chance)], [*(np.flatnonzero(r.p) == r.y) * (coin < chance), 1]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import types
 from collections.abc import Callable, Iterator, Sequence
@@ -11,9 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena import Learner, Referee, Rules, Theorem
-from arena.extend import Floats, comparison_for, stream
-from proofs_check.outcomes import outcomes
+from arena import Learner, Rules, Theorem
+from arena.extend import Floats, comparison_for
+from proofs_check.positions import Origin, Position, first_position
+
+_TESTED = 12  # rounds in which copies of the learner are played beside it
 
 
 class Turn(NamedTuple):
@@ -31,22 +32,15 @@ class Case(NamedTuple):
     comparator: Floats
 
 
-class _Position:
-    """The learner and the referee after some rounds. A search comes back to it often, so it keeps what follows.
+class _Node:
+    """A search comes back to a position often, so this keeps what follows it."""
 
-    `waiting` has the x and the feedback of the last `delay` rounds, of which the learner has not yet heard.
-    """
-
-    def __init__(self, learner: Learner, referee: Referee, delay: int, waiting: Sequence[Any] = ()) -> None:
-        self.learner, self.referee, self.delay, self.waiting = learner, referee, delay, waiting
-        self._branches: dict[bytes, _Branch] = {}
+    def __init__(self, position: Position) -> None:
+        self.position, self._branches = position, dict[bytes, _Branch]()
 
     @functools.cached_property
     def informed(self) -> Learner:
-        learner, waiting = copy.deepcopy((self.learner, self.waiting)) if self.waiting else (self.learner, ())
-        for lesson in waiting:
-            learner.update(*lesson)
-        return learner
+        return self.position.informed() if self.position.waiting else self.position.learner
 
     def branch(self, x: Floats, y: Any) -> _Branch:
         key = x.tobytes() + np.asarray(y).tobytes()
@@ -58,50 +52,43 @@ class _Position:
 class _Branch:
     """A position and the adversary's move, before the draw."""
 
-    def __init__(self, position: _Position, x: Floats, y: Any) -> None:
-        self.position, self.x, self.y = position, x, y
-        self.p = np.array(position.learner.policy(x.copy()), float)
-        self._after: dict[int, _Position] = {}
+    def __init__(self, node: _Node, x: Floats, y: Any) -> None:
+        self.node, self.position, self.x, self.y, self.p = node, node.position, x, y, node.position.policy(x)
+        self._after: dict[int, _Node] = {}
 
-    def after(self, action: int) -> _Position:
+    def after(self, action: int) -> _Node:
         if action not in self._after:
-            # The two are copied together, since a referee may hold the learner.
-            learner, referee = copy.deepcopy((self.position.learner, self.position.referee))
-            lesson = self.x.copy(), referee.observe(self.x, copy.copy(self.y), action, self.p.copy())
-            waiting = [*copy.deepcopy(self.position.waiting), lesson]
-            if len(waiting) > self.position.delay:
-                learner.update(*waiting.pop(0))
-            referee.commit(self.x, self.y, action)
-            self._after[action] = _Position(learner, referee, self.position.delay, waiting)
+            self._after[action] = _Node(self.position.after(self.x, self.y, action, self.p))
         return self._after[action]
 
     @functools.cached_property
     def outcomes(self) -> list[tuple[float, Any]]:
-        """Copies apart from those of `after`, so that a lemma that changes one spoils no later round."""
-        return list(outcomes(self.position.informed, self.position.referee, self.x, self.y, self.p))
+        """Twins apart from those of `after`, so that a lemma that changes one spoils no later round."""
+        return list(self.position.outcomes(self.x, self.y, self.p))
 
 
 class Opening:
-    """A learner that has been started in a game, under a theorem."""
+    """A learner that has been started in a game, under a theorem. If it `replays`, the learner is never copied."""
 
-    def __init__(self, learner: Learner, theorem: Theorem, game: Rules) -> None:
-        self.game, self.theorem, self.learner = game, theorem, copy.deepcopy(game.equip(learner))
-        self.learner.start(game, stream(0, "learner"))  # as `play` would
-        self.referee = game.python_referee(self.learner, stream(0, "referee"))
-        self.comparison, self._start = (
-            comparison_for(game, theorem, self.learner),
-            _Position(self.learner, self.referee, game.feedback_delay),
-        )
+    def __init__(self, learner: Learner, theorem: Theorem, game: Rules, replays: bool = False) -> None:
+        self.game, self.theorem, self.given, rng = game, theorem, game.equip(learner), np.random.default_rng(0)
+        if replays:
+            first = Position(Origin(self.given, game, replays=True))
+        else:
+            moves = [(game.contexts.sample(rng), game.outcomes.sample(rng)) for _ in range(min(game.horizon, _TESTED))]
+            first = first_position(self.given, game, moves)
+        self.learner, self.referee, self._start = first.learner, first.referee, _Node(first)
+        self.comparison = comparison_for(game, theorem, self.learner)
         self.values = types.SimpleNamespace(**theorem.defined(theorem.values(self.learner, game)))
 
     def rounds(self, case: Case) -> Iterator[Round]:
         """An action that has no chance is replaced by the likeliest, so every path is one that can happen."""
-        position = self._start
+        node = self._start
         for x, y, action in case.turns:
-            branch = position.branch(x, y)
+            branch = node.branch(x, y)
             action = action % len(branch.p) if branch.p[action % len(branch.p)] > 1e-6 else int(branch.p.argmax())
-            yield Round(self, branch, position.learner, y, branch.p, action, case.comparator)
-            position = branch.after(action)
+            yield Round(self, branch, node.position.learner, y, branch.p, action, case.comparator)
+            node = branch.after(action)
 
     def allows(self, case: Case) -> bool:
         game = self.game
@@ -147,12 +134,12 @@ class Round:
 
     @property
     def after(self) -> Any:
-        return self._branch.after(self.action).learner
+        return self._branch.after(self.action).position.learner
 
     @property
     def informed(self) -> Any:
         """The learner, if it had heard of all earlier rounds. Without a delay it has."""
-        return self._branch.position.informed
+        return self._branch.node.informed
 
     @property
     def outcomes(self) -> list[tuple[float, Any]]:

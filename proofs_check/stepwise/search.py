@@ -6,7 +6,6 @@ reaches in a few rounds what play would reach only by luck.
 
 from __future__ import annotations
 
-import copy
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -35,7 +34,7 @@ class _FromPython(Learner):
     """Plays the same game as the learner, without compiling a loop for it."""
 
     def __init__(self, learner: Learner) -> None:
-        self._own = copy.deepcopy(learner)
+        self._own = learner
         self.plays, self.feedback, self.takes_delays = learner.plays, learner.feedback, learner.takes_delays
 
     @property
@@ -87,7 +86,7 @@ class Search:
     def _played(self) -> Case:
         game = self._opening.game
         match = Match(
-            _FromPython(self._opening.learner), make(Adversary, game.reference_adversary()), game, 0, record=True
+            _FromPython(self._opening.given), make(Adversary, game.reference_adversary()), game, 0, record=True
         )
         match.advance_to(min(_PLAYED, game.horizon))
         played = match.result().transcript

@@ -1,6 +1,5 @@
 """Exact moments of a learner's estimate in the coming round, read off the shipped learner's own update."""
 
-import copy
 import math
 from collections.abc import Callable
 from typing import Any
@@ -8,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from arena import Game, Hinge, LogLoss
-from arena.extend import Floats
+from arena.extend import Floats, copied
 from learners._parts import least_softmax
-from proofs_check.outcomes import outcomes
+from proofs_check.positions import outcomes
 
 Probe = Callable[[Any, Game, Floats, int], dict[str, float]]
 """Gives the second `moment`, the quantity that the learner's proof needs `held`, and the `limit` on that."""
@@ -18,12 +17,9 @@ Probe = Callable[[Any, Game, Floats, int], dict[str, float]]
 
 def _gradients(learner: Any, game: Game, x: Floats, label: int) -> list[tuple[float, Floats]]:
     """Each draw's probability and estimate, for an update W ← Π(W − ηĝ). The copy's Π is turned off."""
-    free = copy.deepcopy(learner)
+    free = copied(learner)
     free.state = free.state._replace(radius=math.inf)
-    return [
-        (p, (free.weights - after.weights) / free.state.eta)
-        for p, after in outcomes(free, game.python_referee(), x, label)
-    ]
+    return [(p, (free.weights - after.weights) / free.state.eta) for p, after in outcomes(free, game, x, label)]
 
 
 def _moment(estimates: list[tuple[float, Floats]]) -> float:
@@ -44,17 +40,14 @@ def softmax(learner: Any, game: Game, x: Floats, label: int) -> dict[str, float]
 
 
 def banditron(learner: Any, game: Game, x: Floats, label: int) -> dict[str, float]:
-    moment = _moment(
-        [(p, after.weights - learner.weights) for p, after in outcomes(learner, game.python_referee(), x, label)]
-    )
+    moment = _moment([(p, after.weights - learner.weights) for p, after in outcomes(learner, game, x, label)])
     gamma = learner.tuning["gamma"]
     return {"moment": moment, "held": gamma * moment, "limit": game.x_norm**2 * (game.classes + gamma)}
 
 
 def soba(learner: Any, game: Game, x: Floats, label: int) -> dict[str, float]:
     draws = [
-        (p, learner.state.theta - after.state.theta, after.state)
-        for p, after in outcomes(learner, game.python_referee(), x, label)
+        (p, learner.state.theta - after.state.theta, after.state) for p, after in outcomes(learner, game, x, label)
     ]
     held = sum(p * float(g @ state.curvature.inverse @ g) for p, g, state in draws)
     return {"moment": _moment([(p, g) for p, g, _ in draws]), "held": held, "limit": 1.0}

@@ -6,7 +6,6 @@ sequence of moves it has the same distributions on every seed. Its expected regr
 
 from __future__ import annotations
 
-import copy
 import pickle
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from arena import ArenaError, Result
-from arena.extend import Match
+from arena.extend import Match, built
 from proofs_check.ladder.measuring import Sampler
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted
@@ -43,9 +42,9 @@ def _is_its_own(match: Match) -> bool:
     return not (match.has_drawn("learner") or match.has_drawn("referee"))
 
 
-def _blinded(sampler: Sampler, played: Result) -> Any:
-    """A copy of the learner, whose `update` gets blind feedback whenever it could have drawn otherwise."""
-    learner, rounds, game = copy.deepcopy(sampler.learner), played.transcript, sampler.game
+def _blinded(sampler: Sampler, played: Result, seed: int) -> Any:
+    """A new learner, whose `update` gets blind feedback whenever it could have drawn otherwise."""
+    learner, rounds, game = built(sampler.learner, seed), played.transcript, sampler.game
     assert rounds
     update: Callable[..., None] = learner.update
     turns, referees = iter(zip(rounds.y, rounds.probabilities, strict=True)), list[Any]()
@@ -71,8 +70,9 @@ def certain_play(sampler: Sampler, record: Script, seed: int) -> Result | None:
     if not _is_its_own(first) or (is_drawn and sampler.comparison.has_memory):
         return None
     try:
-        learner = _blinded(sampler, played) if is_drawn else None
-        second = sampler.advance(sampler.open(Scripted(record), seed + 1, learner, sides=(), record=True))
+        learner = _blinded(sampler, played, seed + 1) if is_drawn else None
+        options = {"sides": (), "record": True, "as_they_are": is_drawn}
+        second = sampler.advance(sampler.open(Scripted(record), seed + 1, learner, **options))
     except (_Telling, ArenaError):  # the learner may also fail on blind feedback, as by unpacking it
         return None
     again = second.result()

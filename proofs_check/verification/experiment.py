@@ -37,12 +37,17 @@ from proofs_check.verification.horizon import check_not_told
 from proofs_check.verification.inquiry import USUAL, Inquiry
 from proofs_check.verification.page import Verified
 from proofs_check.verification.reading import at_delta, in_words
+from proofs_check.verification.reproducing import reproduces
 from proofs_check.verification.results import Finding, Growth
-from proofs_check.verification.verdict import Evidence, verdict_of
+from proofs_check.verification.verdict import Evidence, Verdict, verdict_of
 
 _ACTS = (
     "The learner draws its own actions, so regrets are realised ones. If it draws at random, an adversary that asks "
     f"for its distribution gets an estimate from copies with fresh coins, and plays only up to T = {LONGEST_ESTIMATED}."
+)
+_UNREPEATED = (
+    "The search saw a violation, but a new process did not. The learner may keep state in its class or in a global, or "
+    "read the clock. Run arena check on it."
 )
 _BUDGET = 110.0  # seconds, on two workers or more
 _OWN_EFFORT = 0.25  # of the search's, for the user's own adversaries when they are not played alone
@@ -215,9 +220,15 @@ def verify(
     saved = None
     if found and found[-1].verdict == "violated":
         saved = witness.of_game(learner, named[found[-1].theorem], theorem, found[-1], sized)
+        accused = tuned(own, found[-1].tuning), named[found[-1].theorem], found[-1].game
     elif verdict.verdict == "violated":
         name, step = next((p.theorem, p.first_failure) for p in proofs if p.first_failure and not p.unmet)
         saved = witness.of_lemma(learner, named[name], theorem, step, spec, tunings[name].starts[0])
+        assert step.counterexample
+        accused = tuned(own, saved["tuning"]), named[name], step.counterexample.game
+    if saved and not reproduces(saved, *accused, families):
+        found = [dataclasses.replace(e, verdict="inconclusive") if e.verdict == "violated" else e for e in found]
+        saved, verdict = None, Verdict("inconclusive", _UNREPEATED)
     claims = {each.name: in_words(each, own, examples[each.name]) for each in theorems}
     return Verified(
         verdict.verdict, verdict.reason, claims, tuple(found), tuple(proofs), growth, tuple(notes), seed, saved,

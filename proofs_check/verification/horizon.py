@@ -1,6 +1,5 @@
 """Whether a learner does without the horizon, as a claim may say."""
 
-import copy
 import dataclasses
 
 import numpy as np
@@ -27,7 +26,7 @@ def _losses(learner: Learner, game: Rules, rounds: int, moves: Rules) -> np.ndar
         def choose(self, view: object) -> object:
             return self._own.choose(view)  # type: ignore[arg-type]
 
-    match = Match(copy.deepcopy(game.equip(learner)), Same(), game, 0, checkpoints=range(1, rounds + 1), regret=False)
+    match = Match(game.equip(learner), Same(), game, 0, checkpoints=range(1, rounds + 1), regret=False)
     match.advance_to(rounds)
     return np.array(match.checkpoint_losses)
 

@@ -107,7 +107,7 @@ class Trial(Climb):
             "comparator": [comparator.how, np.asarray(comparator.value).tolist()], "test": outcome.test,
             "compiled": list(self.sampler.conditions.compiled) * (case.is_compiled and outcome.test != "exact"),
             "shows_coins": self.sampler.conditions.shows_coins, "pilot_loss": case.bet.usual,
-            "round": comparator.round,
+            "round": comparator.round, "family": contender.family,
         }  # fmt: skip
         found = self.finding(contender, comparator, outcome.sample, outcome.verdict)
         if case.record and not (contender.script and not contender.script.is_random):

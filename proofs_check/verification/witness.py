@@ -6,6 +6,7 @@ import dataclasses
 import json
 import math
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -34,6 +35,7 @@ from proofs_check.verification.results import Finding
 
 FORMAT_VERSION = 3
 _MOST_GAMES, _MOST_ROUNDS = 20_000, 2 * 10**7  # that are added to a witness's own, if those no longer decide
+_PLAIN_ROUNDS = 500_000  # the most that are played again in Python, if the games were compiled
 
 
 class _Witness(BaseModel):
@@ -140,7 +142,7 @@ def _replay_lemma(saved: _LemmaWitness, learner: Learner, theorem: Theorem, game
     turns = tuple(Turn(*game.unflatten(np.array(numbers), label), action) for numbers, label, action in saved.rounds)
     case, opening = (
         Case(turns, as_finite(saved.comparator, "The witness's comparator")),
-        Opening(learner, theorem, game),
+        Opening(learner, theorem, game, replays=True),
     )
     rounds = list(opening.rounds(case)) if opening.allows(case) else []
     if not rounds or any(turn[2] >= len(each.p) for turn, each in zip(turns, rounds, strict=True)):
@@ -159,7 +161,9 @@ def _rival(saved: _BoundWitness, game: Rules, given: Adversary | str | None) -> 
     return Family("", _needed("adversary", given, saved.adversary), None).make(saved.values, game)
 
 
-def _judged(saved: _BoundWitness, sampler: Sampler, adversary: Adversary) -> tuple[bool, Sample]:
+def _judged(
+    saved: _BoundWitness, sampler: Sampler, adversary: Adversary, most: int = _MOST_ROUNDS
+) -> tuple[bool, Sample]:
     """Whether the bound is violated, and the recorded games. If those do not decide, further games are played."""
     comparator = Comparator(*saved.comparator, saved.round and min(saved.round, sampler.game.horizon))
     if comparator.how == "fixed" and not sampler.comparison.admits(comparator.value):
@@ -176,7 +180,7 @@ def _judged(saved: _BoundWitness, sampler: Sampler, adversary: Adversary) -> tup
     sample = sample_of(sampler, adversary, charge, saved.seeds)
     usual = sample.losses.mean() if saved.pilot_loss is None else saved.pilot_loss
     charge = dataclasses.replace(charge, bet=bet_for(sampler, kind, comparator, sample.values, usual))
-    count = min(_MOST_GAMES, _MOST_ROUNDS // sampler.game.horizon) * (sampler.theorem.holds != "path")
+    count = min(_MOST_GAMES, most // sampler.game.horizon) * (sampler.theorem.holds != "path")
     more = np.random.default_rng(saved.seeds).integers(2**53, size=count).tolist()
     return put_to_test(
         sampler, adversary, charge, [*saved.seeds, *more], saved.level, sample
@@ -195,6 +199,25 @@ def _replay_bound(saved: _BoundWitness, learner: Learner, theorem: Theorem, game
     found = judge(theorem, sample)
     same = bool(np.allclose([found.measured, found.bound], np.array([saved.measured, saved.bound], float)))
     return Replay(violated, f"the bound of {theorem.name}", found.measured, found.bound, same)
+
+
+def replay_plainly(stored: Mapping[str, Any], learner: Learner, theorem: Theorem, game: Rules, given: Any) -> bool:
+    """Whether it is still a violation in the user's own Python.
+
+    If that would take too long, the games are compiled, and Python must do no better than that in the first of them.
+    """
+    saved = _KINDS[stored["kind"]].model_validate(stored)
+    if isinstance(saved, _LemmaWitness):
+        return _replay_lemma(saved, learner, theorem, game).violated
+    rival, count = _rival(saved, game, given), max(2, _PLAIN_ROUNDS // game.horizon)
+    compiled = tuple(saved.compiled) * (len(saved.seeds) > count)
+    sampler = Sampler(learner, theorem, game, Conditions(math.inf, compiled, saved.shows_coins))
+    violated, sample = _judged(saved, sampler, rival, _PLAIN_ROUNDS)
+    if not (violated and compiled):
+        return violated
+    in_python = sampler.measure(rival, Comparator(*saved.comparator, saved.round), saved.seeds[:count], sides=())
+    gains = sample.regrets[:count] - in_python.regrets
+    return bool(gains.mean() <= 4 * gains.std(ddof=1) / math.sqrt(count) + 1e-6 * abs(sample.regrets.mean()))
 
 
 def replay(

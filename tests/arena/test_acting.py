@@ -159,25 +159,9 @@ class Plain(arena.Learner):
         self.rng.random()
 
 
-class Loose(arena.Adversary):
-    plays = "arms"
-
-    def choose(self, view):
-        return np.random.rand(3)  # noqa: NPY002
-
-
-@pytest.mark.parametrize(
-    ("learner", "adversary", "said"),
-    [
-        (Plain(lambda _: np.random.rand(), 50), "best_arm", "Plain draws from the global generator of np.random"),  # noqa: NPY002
-        (Plain(lambda _: random.random()), "best_arm", "Learner Plain draws from the global generator of random"),
-        (Plain(), Loose(), "^Adversary Loose draws from the global.*self.rng"),
-        (Plain(lambda self: self.rng.random(), 40), "best_arm", r"draws in policy.*define act\(self, x\)"),
-    ],
-)  # fmt: skip
-def test_an_unrepeatable_game_is_told_once(learner, adversary, said):
-    with pytest.warns(arena.ArenaWarning, match=said) as caught:
-        assert arena.play(learner, adversary, GAME).rounds == 60
+def test_a_draw_in_policy_is_told_once():
+    with pytest.warns(arena.ArenaWarning, match=r"draws in policy.*define act\(self, x\)") as caught:
+        assert arena.play(Plain(lambda self: self.rng.random(), 40), "best_arm", GAME).rounds == 60
     assert len(caught) == 1
 
 

@@ -166,7 +166,6 @@ def test_an_edit_discards_only_the_code_that_it_changes(run_copy, tmp_path):
 )
 def test_the_digest_follows_constants_helpers_and_the_methods_of_states(monkeypatch, owner, name, value):
     def digest():
-        dependencies._read.cache_clear()
         moves = LabelMoves(np.zeros(1), np.zeros(1), BallCheck(1.0), 2, np.zeros(1, int))
         return dependencies.code_digest(loop.play_rounds.__wrapped__, [numba.typeof((moves,))])
 

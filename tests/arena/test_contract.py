@@ -1,5 +1,6 @@
 import json
 import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -36,6 +37,11 @@ class Unnormalised(arena.Learner):
 class GlobalCoins(Uniform):
     def update(self, x, feedback):
         self.p = np.random.dirichlet([1, 1, 1])  # noqa: NPY002
+
+
+class SystemCoins(Uniform):
+    def update(self, x, feedback):
+        self.p = leaning(secrets.randbelow(1000) / 1000)
 
 
 class StateInConstructor(arena.Learner):
@@ -159,7 +165,8 @@ class MisshapenComparator(Random):
     ("cls", "failing", "hint"),
     [
         (Unnormalised, "valid output", "sums to 3"),
-        (GlobalCoins, "same seed", "np.random"),
+        (GlobalCoins, "declared coins", "flips_coins = True"),
+        (SystemCoins, "same seed", "the clock"),
         (StateInConstructor, "clean start", "Reset it in start"),
         (CountsInPolicy, "pure policy", "side effect"),
         (RemembersInPolicy, "pure policy", "side effect"),
@@ -182,6 +189,15 @@ def test_each_broken_plugin_is_caught_by_its_own_check(cls, failing, hint):
     assert not report
     assert list(failures) == [failing]
     assert hint in failures[failing]
+
+
+@pytest.mark.parametrize("method", ["__init__", "start", "update"])
+def test_a_learner_that_never_returns_fails_the_check_at_its_own_line(method, tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.conformance.checking.PATIENCE", 3.0)
+    head = "import arena\nclass Stuck(arena.Learner):\n  def policy(self, x): return [1, 0, 0]\n"
+    (file := tmp_path / "stuck.py").write_text(f"{head}  def {method}(self, *_):\n    while True: pass\n")
+    (check,) = arena.check(f"{file}:Stuck").checks
+    assert (check.passed, "did not return" in check.message, f"in {method}" in check.message) == (False, True, True)
 
 
 def test_using_the_whole_memory_as_a_window_is_no_fault():

@@ -118,7 +118,7 @@ def test_an_interrupt_is_not_turned_into_a_refusal():
 def test_a_player_that_cannot_be_copied_is_told_where_to_build():
     learner = Uniform()
     learner.lock = threading.Lock()
-    assert "in start, not in __init__" in str(refusal(learner, Random()))
+    assert "because of self.lock" in str(refusal(learner, Random()))
 
 
 @pytest.mark.parametrize(

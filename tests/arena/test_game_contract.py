@@ -1,5 +1,6 @@
 """`arena check` on games with one fault each."""
 
+import secrets
 from dataclasses import dataclass
 
 import games
@@ -43,9 +44,9 @@ class AcceptsNaN(games.Arms):
         return np.nan_to_num(y)
 
 
-class GlobalNoise(games.Arms):
+class SystemNoise(games.Arms):
     def losses(self, x, y):
-        return y * np.random.random()  # noqa: NPY002
+        return y * secrets.randbelow(100) / 100
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,7 @@ class Unpicklable(games.Arms):
         (NeverSimple, "valid spaces", "never comes to an end"),
         (RefusesACorner, "legal moves", "too much"),
         (AcceptsNaN, "illegal moves", "NaN included"),
-        (GlobalNoise, "same seed", "Draw only from the rng"),
+        (SystemNoise, "same seed", "Draw only from the rng"),
         (RemembersInTheGame, "same seed", "not in the game"),
         (DrawsInObserve, "pure feedback", "two answers"),
         (WrongMean, "pure feedback", "is not p·losses"),

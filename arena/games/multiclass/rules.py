@@ -17,6 +17,7 @@ from arena.core.referee import Referee
 from arena.core.rules import Regret, Rules
 from arena.core.spaces import MOST_COORDINATES
 from arena.core.theorem import Theorem
+from arena.engine.coins import started
 from arena.games.graphs.feedback import as_feedback, check_hears_itself, size_of
 from arena.games.multiclass.experts import as_experts, own_experts, small_class, takes_experts
 from arena.games.multiclass.referee import MulticlassReferee, referee_for
@@ -201,9 +202,8 @@ class Game(Rules[int]):
         """Whether a great many examples would have to be kept, and then fitted."""
         if self.horizon * (self.dim + self.classes) <= _MOST_KEPT:
             return False
-        trial = make(Adversary, adversary)
         try:
-            trial.start(self, np.random.default_rng(0))  # many have their rows only from then on
+            trial = started(adversary, self, owner="adversary")  # many have their rows only from then on
         except Exception:
             return True  # the game itself will report it
         return trial._fixed_rows() is None
