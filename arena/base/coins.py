@@ -11,7 +11,7 @@ import itertools
 import random
 import threading
 import types
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, ClassVar
 
 import numpy as np
@@ -70,10 +70,16 @@ def state_of(generator: Any) -> Any:
     return getattr(generator, "bit_generator", generator).state
 
 
-def position_of(generator: Any) -> str:
+def _frozen(state: Any) -> Any:
+    if isinstance(state, dict):
+        return tuple(map(_frozen, state.values()))
+    return state.tobytes() if isinstance(state, np.ndarray) else state
+
+
+def position_of(generator: Any) -> Hashable:
     """It changes when the generator draws or spawns."""
     sequence = getattr(getattr(generator, "bit_generator", generator), "seed_seq", None)
-    return digest(state_of(generator), getattr(sequence, "n_children_spawned", 0))
+    return _frozen(state_of(generator)), getattr(sequence, "n_children_spawned", 0)
 
 
 def _put(generator: Any, state: Any) -> None:
@@ -119,7 +125,7 @@ class Coins:
     @property
     def were_drawn(self) -> bool:
         """Whether a shared generator was used, or one was made without a seed."""
-        return self._gave_seeds or digest(self._states) != digest(self._first)
+        return self._gave_seeds or list(map(_frozen, self._states)) != self._first
 
     def _entropy(self, bits: int) -> int:
         self._gave_seeds = True
@@ -128,7 +134,7 @@ class Coins:
     def reseed_shared(self) -> None:
         """Seed anew each one that has been used, since it may have been given a fixed seed."""
         for generator, first in zip(self.shared, self._first, strict=True):
-            if digest(state_of(generator)) != digest(first):
+            if _frozen(state_of(generator)) != first:
                 reseed(generator, self.new_seed())
 
     def __enter__(self) -> Coins:
@@ -139,7 +145,8 @@ class Coins:
         if not self._states:
             for generator in self.shared:
                 reseed(generator, self.new_seed())
-            self._states = self._first = list(map(state_of, self.shared))
+            self._states = list(map(state_of, self.shared))
+            self._first = list(map(_frozen, self._states))
         self._in_force.append(self)
         _take_entropy_from(self)
         return self

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,8 +34,8 @@ def is_own(player: object) -> bool:
     return not is_built_in(type(player).__module__)
 
 
-def _has_users_code(part: Any) -> bool:
-    return is_own(part) or any(isinstance(each, Player) and _has_users_code(each) for each in vars(part).values())
+def has_users_code(part: Any) -> bool:
+    return is_own(part) or any(isinstance(each, Player) and has_users_code(each) for each in vars(part).values())
 
 
 def coins_for(seed: int, *parts: Player | Rules, are_played: bool = False) -> Coins | None:
@@ -43,7 +43,7 @@ def coins_for(seed: int, *parts: Player | Rules, are_played: bool = False) -> Co
 
     Unless the parts `are_played` themselves, what they hold is the caller's, and so outlives the game.
     """
-    if not (users := [each for each in parts if _has_users_code(each)]):
+    if not (users := [each for each in parts if has_users_code(each)]):
         return None
     own = set(map(id, generators_in(users))) if are_played else set()
     return Coins(seed, [each for each in generators_in(users, with_code=True) if id(each) not in own])
@@ -67,25 +67,24 @@ class Seat:
     """The generators of the "learner", the "adversary" or the "referee": its `rng`, and those that it comes to hold.
 
     One that it holds is seeded anew as soon as it is seen, unless its seed was drawn from the `rng`. Two that were
-    alike stay alike. All this takes place while the `coins` are in force.
+    alike stay alike. All this takes place while the `coins` are in force. A built-in has none, and only its `rng`.
     """
 
     def __init__(self, owner: str, seed: int, coins: Coins | None) -> None:
         self.rng, self._owner, self._seed, self._coins = stream(seed, owner), owner, seed, coins
-        self._held: dict[int, tuple[Any, str]] = {}
-        self._seen: dict[tuple[str, str], int] = {}  # the new seed for each stage, and position before seeding
-        self._stage = "constructor"
-        self._is_fixed: Callable[[str], bool] = lambda position: False
+        self._held: dict[int, tuple[Any, Hashable]] = {}
+        self._seen: dict[tuple[str, Hashable], int] = {}  # the new seed for each stage, and position before seeding
+        self._stage, self._first = "constructor", position_of(self.rng)
+        self._is_fixed: Callable[[Hashable], bool] = lambda position: False
 
     @property
     def _has_used_rng(self) -> bool:
-        return position_of(self.rng) != position_of(stream(self._seed, self._owner))
+        return position_of(self.rng) != self._first
 
     @property
     def has_drawn(self) -> bool:
-        """A draw from a generator that outlives the game counts for everyone."""
         has_moved = any(position_of(each) != first for each, first in self._held.values())
-        return has_moved or self._has_used_rng or bool(self._coins and self._coins.were_drawn)
+        return has_moved or self._has_used_rng
 
     def adopt(self, value: Any) -> None:
         if self._coins is None:
@@ -130,9 +129,9 @@ class Seat:
 
     def start(self, player: Player, game: Rules, given: Player | None = None) -> None:
         """To tell a fixed seed from one that was drawn from the `rng`, another is built as `given`, and started."""
-        positions: list[str] = []
+        positions: list[Hashable] = []
 
-        def is_fixed(position: str) -> bool:
+        def is_fixed(position: Hashable) -> bool:
             if given is not None and not positions:
                 with Coins(self._seed + 1, self._coins.shared[2:] if self._coins else ()) as coins:
                     other = Seat(self._owner, self._seed + 1, coins)
@@ -152,7 +151,7 @@ class Seat:
             player.start(game, self.rng)
         self.adopt(player)
 
-    def watching(self, player: Player, method: Callable[..., Any], growth: int = 2) -> Callable[..., Any]:
+    def watching(self, player: Player, method: Callable[..., Any], growth: int = 8) -> Callable[..., Any]:
         """The method. Generators that are made in play are looked for in its first call, and then ever more rarely."""
         calls, due = 0, 1
 
@@ -167,7 +166,7 @@ class Seat:
             self.adopt(player)
             return answer
 
-        return watched if self._coins and _has_users_code(player) else method
+        return watched if self._coins else method
 
     def pure(self, name: str, policy: Callable[[Any], Any]) -> Callable[[Any], Any]:
         """The policy, which is now and then seen not to draw. If it does, that gets one warning."""

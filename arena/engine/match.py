@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from arena.base.arrays import Floats, as_finite, read_only
 from arena.base.blame import FAULTS, blame, innermost
-from arena.base.coins import Dealer
+from arena.base.coins import Coins, Dealer
 from arena.base.errors import ArenaError, IllegalAction, IllegalMove, unknown
 from arena.base.parameters import check_whole
 from arena.core.delays import Delayed
@@ -38,7 +38,7 @@ from arena.engine.buffers import (
     ask,
     bad_distribution,
 )  # fmt: skip
-from arena.engine.coins import Seat, coins_for, fresh_game, is_own, stream
+from arena.engine.coins import Seat, coins_for, fresh_game, has_users_code, is_own, stream
 from arena.engine.environment import Keep, environment_for
 from arena.engine.log import Log, round_bytes
 from arena.engine.loop import Oracle, Sight, play_rounds
@@ -47,6 +47,7 @@ from arena.engine.result import Course, Result
 from arena.jit.decorator import entry
 from arena.jit.requirements import require_jit
 
+_OWNERS = "learner", "adversary", "referee"
 _STOPS = 20  # times that a recorded game notes its comparators' totals, for the figure of the regret
 
 
@@ -82,8 +83,8 @@ class Match(Dealer):
         self._given, self._copies = (learner, adversary, game), estimate_copies
         self._draws, self._checkpoints = stream(seed, "draws"), Checkpoints.allocate(checkpoints)
         coins = coins_for(seed, *self._given, are_played=as_they_are)
-        self._coins = coins or contextlib.nullcontext()
-        self._seats = {owner: Seat(owner, seed, coins) for owner in ("learner", "adversary", "referee")}
+        self._coins, owners = coins or contextlib.nullcontext(), zip(_OWNERS, self._given, strict=True)
+        self._seats = {owner: Seat(owner, seed, coins if has_users_code(each) else None) for owner, each in owners}
         self._estimator: Estimator | None = None
         self._questioned: LearnerState
         self._turn = GAME
@@ -132,7 +133,7 @@ class Match(Dealer):
 
     def has_drawn(self, owner: str) -> bool:
         """Whether the "learner" or the "referee" has drawn random numbers. A global generator counts for both."""
-        return self._seats[owner].has_drawn
+        return self._seats[owner].has_drawn or (isinstance(self._coins, Coins) and self._coins.were_drawn)
 
     def _bridge_learner(self) -> PythonLearner:
         learner, environment, seat = self._learner, self._environment, self._seats["learner"]

@@ -65,9 +65,12 @@ plugins: dict[str, Plugin] = {}
 
 
 def _put_first(folder: Path) -> None:
-    """Among the plugins' folders, which come last on the path, so as to hide nothing."""
-    if str(folder) in _folders or str(folder) not in sys.path:
-        _folders[:] = [str(folder), *(each for each in _folders if each != str(folder))]
+    """Among the plugins' folders, which come last on the path, so as to hide nothing.
+
+    They end in a separator, by which a worker tells them from the rest of the path that it is given.
+    """
+    if str(folder) not in sys.path:
+        _folders[:] = dict.fromkeys([os.path.join(folder, ""), *(each for each in sys.path if each.endswith(os.sep))])
         sys.path[:] = [each for each in sys.path if each not in _folders] + _folders
 
 
@@ -84,8 +87,8 @@ def _name(path: Path, text: bytes) -> str:
     return PREFIX + digest(str(path), text)[:16]
 
 
-def _run(name: str, path: Path, text: bytes) -> tuple[dict[str, types.ModuleType], Reading]:
-    """What its top level draws at random is the same in every process."""
+def _run(name: str, shown: Path, path: Path, text: bytes) -> tuple[dict[str, types.ModuleType], Reading]:
+    """Tracebacks call it `shown`. What its top level draws at random is the same in every process."""
     import cloudpickle
     import numba.cloudpickle
 
@@ -97,7 +100,7 @@ def _run(name: str, path: Path, text: bytes) -> tuple[dict[str, types.ModuleType
     with reading() as read, Coins(0):
         try:
             read.note(str(path))
-            exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+            exec(compile(text, shown, "exec", dont_inherit=True), vars(module))
         except FAULTS as error:
             del sys.modules[name]
             raise blame(f"The plugin file {path.name} cannot be loaded", error) from error
@@ -118,7 +121,7 @@ def run_file(path: Path) -> types.ModuleType:
     name = _name(path := path.resolve(), text)
     known = plugins.get(name)
     if not (known and known.source.is_on_disk and known.source.folder == Path.cwd()):
-        modules, read = _run(name, path, text)
+        modules, read = _run(name, path, path, text)
         small = [Path(each) for each in read.files if os.path.isfile(each) and os.path.getsize(each) <= _MOST_CARRIED]
         contents = {str(each): each.read_bytes() for each in small} | {str(path): text}
         plugins[name] = Plugin(Source(path, Path.cwd(), read.files, contents), modules)
@@ -150,7 +153,7 @@ def run_source(source: Source) -> None:
     if not (known and known.source.digests == source.digests and known.state() == known.first_state):
         path, folder = (source.path, source.folder) if source.is_on_disk else _mirrored(source)
         with contextlib.chdir(folder if folder.is_dir() else "."):
-            plugins[name] = known = Plugin(source, _run(name, path, text)[0])
+            plugins[name] = known = Plugin(source, _run(name, source.path, path, text)[0])
         known.first_state = known.state()
     _put_first(source.path.parent)
 

@@ -1,7 +1,7 @@
 """A folder's games.jsonl: a line that names the format, and then a line for each finished batch of games.
 
 Lines are only ever appended, each with a checksum. A kill or a full disk can tear the last one, which is then dropped.
-The key of a batch includes the digest of the files that it read. Those are listed once, in a key that has no values.
+The line before a batch has no values, and its key lists the files that the batch read.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from arena import ArenaError
-from arena.extend import Home, digest
+from arena.extend import Home
 
 FILE = "games.jsonl"
 FORMAT_VERSION = 1
@@ -36,14 +36,13 @@ class Store:
     def __init__(self, folder: str | os.PathLike[str] | None) -> None:
         self._file = None if folder is None else Path(folder, FILE)
         self._known: dict[str, dict[str, Any]] = {}
+        self._games: dict[str, dict[str, Any]] = {}
         self._home = Home(Path.cwd())
         try:
             if self._file and self._file.exists():
                 self._read(self._file)
         except OSError as error:
             raise ArenaError(f"Cannot use {self._file}: {error.strerror}. Choose another --out.") from None
-        lists = (key for key in self._known if key.startswith(_READ))
-        self._current = {key: digest(key) for key in lists if self._home.still_has(json.loads(key.removeprefix(_READ)))}
 
     def _read(self, file: Path) -> None:
         content = file.read_bytes()
@@ -51,6 +50,7 @@ class Store:
         lines = [each.strip() for each in ended]  # an editor, or git on Windows, may have saved it
         if not _line(_HEAD).startswith(content):
             _check_head(file, lines[0] if lines else b"")
+        before = ""
         for number, line in enumerate(lines[1:], 2):
             try:
                 key, values, _ = json.loads(line)
@@ -59,6 +59,10 @@ class Store:
                 sound = False
             if sound:
                 self._known.setdefault(key, {}).update(values)
+                inputs = before.removeprefix(f"{_READ}{key} ")
+                if inputs != before and self._home.still_has(json.loads(inputs)):
+                    self._games.setdefault(key, {}).update(values)
+                before = key
             elif line and line != lines[0]:  # two runs that begin at once may both write the head
                 raise ArenaError(
                     f"{file} is damaged in line {number}. It was left as it is. Delete that line, and its games are "
@@ -72,21 +76,23 @@ class Store:
 
     def games(self, key: str) -> dict[str, Any]:
         """Those that read only files which are still the same."""
-        return {seed: each for read in self._current.values() for seed, each in self.get(f"{key} {read}").items()}
+        return dict(self._games.get(key, {}))
 
     def add_games(self, key: str, values: Mapping[str, Any], inputs: Mapping[str, str]) -> None:
-        if (read := _READ + json.dumps(self._home.portable(inputs), sort_keys=True)) not in self._known:
-            self.add(read, {})
-        self.add(f"{key} {self._current.setdefault(read, digest(read))}", values)
+        self._games.setdefault(key, {}).update(values)
+        self._append(_sealed(f"{_READ}{key} {json.dumps(self._home.portable(inputs))}", {}) + _sealed(key, values))
 
     def add(self, key: str, values: Mapping[str, Any]) -> None:
         self._known.setdefault(key, {}).update(values)
+        self._append(_sealed(key, values))
+
+    def _append(self, lines: bytes) -> None:
         if self._file is None:
             return
         try:
             self._file.parent.mkdir(parents=True, exist_ok=True)
             with self._file.open("ab") as file:
-                file.write((b"" if file.tell() else _line(_HEAD)) + _sealed(key, values))
+                file.write((b"" if file.tell() else _line(_HEAD)) + lines)
         except OSError as error:
             raise ArenaError(
                 f"Cannot write {self._file}: {error.strerror}. The games stored so far are safe. Mend that, and the "
