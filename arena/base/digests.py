@@ -128,6 +128,8 @@ class Digest:
             return value.__wrapped__
         if hasattr(type(value), "_numba_type_") and hasattr(value, "py_func"):
             return value.py_func, repr(sorted(value.targetoptions.items()))
+        if type(value).__module__ == "numba.core.extending":  # an intrinsic, whose pickle has a random name
+            return value._defn
         try:
             parts = reduced(value)
         except Exception:

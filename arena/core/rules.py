@@ -14,7 +14,7 @@ import numpy as np
 
 from arena.base.arrays import Floats, as_finite, as_floats, read_only
 from arena.base.errors import ArenaError, IllegalAction, unknown
-from arena.base.parameters import Parametrised, check_whole, parameters_of
+from arena.base.parameters import MOST_CHOICES, Parametrised, check_whole, parameters_of
 from arena.core.attacks import Attack
 from arena.core.definition import as_json, as_tuples, check_definition
 from arena.core.players import ANY_GAME, Adversary, Learner, Player
@@ -313,7 +313,7 @@ class Rules(Referee[OutcomeType], Parametrised):
     def choices_of(self, learner: Learner) -> int:
         """The length of a started learner's distribution."""
         if self.choices is not None:
-            return check_whole(f"{type(self).__name__}'s choices", self.choices, 1)
+            return check_whole(f"{type(self).__name__}'s choices", self.choices, 1, MOST_CHOICES)
         if learner.points is None or np.ndim(learner.points) != 2:
             raise IllegalAction("in this game it must offer `points`, the m×d array that its policy is over.")
         return len(learner.points)

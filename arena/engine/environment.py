@@ -51,7 +51,8 @@ class Environment(Generic[RulesType]):
         if not (isinstance(self.contexts, Region) and isinstance(self.outcomes, Space)):
             raise ArenaError("its contexts and outcomes must be spaces, such as arena.Box(0, 1, size=3).")
         (self.dim,), (size,) = self.contexts.shape, self.outcomes.shape
-        _ = game.choices  # a game that lacks them is at fault, not the learner that asks for them
+        if game.choices is not None:  # if it lacks them or has too many, it is at fault, and not the learner
+            game.choices_of(learner)
         self.vector, self.label = np.zeros(self.dim + size), np.zeros(1, np.int64)
         self.callbacks, self.weights = Callbacks(), np.zeros((0, 0))
         self.comparator: Floats | None = None

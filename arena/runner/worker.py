@@ -49,7 +49,12 @@ class Worker:
         with self._lock:
             if self._closed:
                 raise ArenaError("The run has ended.")
-            command = [sys.executable, "-c", _PROGRAM, *(os.path.join(os.getcwd(), folder or ".") for folder in sys.path)]
+            command = [
+                sys.executable,
+                "-c",
+                _PROGRAM,
+                *(os.path.join(os.getcwd(), folder or ".") for folder in sys.path),
+            ]
             self._process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | _ENVIRONMENT, cwd=self._folder
             )

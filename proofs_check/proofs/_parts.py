@@ -20,7 +20,7 @@ def inner(first: Any, second: Any) -> float:
 
 
 def unit(r: Round, label: int) -> Floats:
-    return np.eye(len(r.p))[label]  # type: ignore[no-any-return]
+    return np.eye(1, len(r.p), label)[0]  # type: ignore[no-any-return]
 
 
 def unit_losses(r: Round) -> Floats:

@@ -78,7 +78,7 @@ def obstacle(
     """
     alphas = sorted({check_number("alpha", alpha, POSITIVE) for alpha in alphas})
     horizons = sorted({check_whole("A horizon", horizon, 2) for horizon in horizons})
-    seeds, seed = check_whole("seeds", seeds, 2), check_whole("seed", seed, 0)
+    seeds, seed = check_whole("seeds", seeds, 2, 10**6), check_whole("seed", seed, 0)
     if not alphas or len(horizons) < 2:
         raise ArenaError("Give at least one alpha, and two different horizons.")
     games = [Game(classes, 1, horizon, radius) for horizon in horizons]
