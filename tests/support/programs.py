@@ -59,7 +59,7 @@ FUNCTIONS = {
         np.digitize(V, [0.0, 1]); np.array([I, B, I]); np.arange(I % 5); np.concatenate([W, M])""",
     "V": f"""{_each("A @ V", "/ ** % //")}; F * A; V[::-1]; V[M]; V[W]; V[I:I]; np.where(M, A, F); np.array([F, N, S]);
         {_each("np.@(A)", "exp log tanh")}; {_each("np.@(V)", "sign round ceil sort unique cumsum nan_to_num diff")};
-        {_each("np.@(V, A)", "minimum fmax copysign append")}; np.clip(A, F, F); np.round(V, 1); np.full(3, F);
+        {_each("np.@(V, A)", "minimum fmax copysign append")}; np.clip(A, F, F); np.round(V, 1); np.full(3, x);
         np.maximum.accumulate(V); np.outer(A, V).sum(axis=0); np.linspace(F, N, 3); np.convolve(V, A); L * V""",
     "L": "sorted(L); sorted(V, reverse=B); [e for e in L if e > F]; list(V); L[I:]; L[::I]; L + K; list(map(abs, L))",
     "K": """sorted(K, key=lambda e: e % 2, reverse=B); sorted(table); list(table.values()); list(range(I % 5, 3));

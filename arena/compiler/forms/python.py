@@ -116,8 +116,10 @@ def _isclose(a: Any, b: Any, /, *, rel_tol: Any = 0, abs_tol: Any = 0) -> Any:
 
 def _statistic(function: Any, numpys: Any) -> None:
     def of(data: Any) -> Any:
-        assert len(data)
-        return numpys(np.array([float(each) for each in data]))
+        values = np.array([float(each) for each in data])
+        assert len(values)
+        assert not np.isnan(values).any()
+        return numpys(values)
 
     form(function)(lambda data, /: of)
 

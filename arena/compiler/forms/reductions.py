@@ -139,6 +139,22 @@ _spread(np.var, 1.0)
 _spread(np.std, 0.5)
 
 
+@form(np.median)
+def _median(a: Any) -> Any:
+    """numba's own overlooks a NaN."""
+
+    def median(a: Any) -> float:
+        ranked = np.sort(np.asarray(a).ravel() * 1.0)
+        assert len(ranked)
+        middle = ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]
+        return np.nan if np.isnan(ranked[-1]) else float(_mean(middle))
+
+    return median
+
+
+form(np.percentile, np.quantile, np.nanpercentile, np.nanquantile)(lambda *_, **__: IN_PYTHON)  # numba's differ at ±inf
+
+
 def _two_norm(a: Any) -> Any:
     total = 0.0
     for i in range(len(a)):

@@ -28,7 +28,7 @@ def _into(value: Any, out: Any, where: Any = True) -> Any:
     return is_array(out) and np.can_cast(dtype, as_dtype(out.dtype), "same_kind") and store
 
 
-@form(np.fmod, np.power, np.left_shift, np.right_shift)
+@form(np.fmod, np.power, np.left_shift, np.right_shift, np.isclose, np.allclose)
 def _of_whole_numbers(a: Any, b: Any, /) -> Any:
     """numba's answers differ when one is negative or large."""
     return "float" not in f"{a} {b}" and IN_PYTHON

@@ -47,6 +47,7 @@ class Reductions(Inputs):
         self.whole = (M > 0.5).sum(), i.sum(), v.prod(), np.all(i), greatest(v, heat=2), np.linalg.norm(M)
         self.others = greatest(M), np.linalg.norm(M, axis=1), np.cumsum(M, axis=1), np.clip(v, 0.2, None)
         self.with_nan = np.argmax(np.array([1, np.nan, 2, np.nan])), np.min(np.array([1, np.nan, 0]))
+        self.middles = np.median(np.array([1, 0, np.nan])), np.median(v), np.median(self.long), np.median(i)
         self.orders = np.argsort(v), np.argsort(i, kind="stable"), np.argsort(np.arange(40) % 3)
         self.products = stack @ v, v @ stack, M @ M.T, i @ M, self.long.dot(self.long), np.outer(i, v)
         self.sums = np.einsum("kij,i,j->k", stack, v, v), np.einsum("ii", M)
