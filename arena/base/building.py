@@ -65,6 +65,11 @@ def _noting(name: str, method: Callable[..., None]) -> Callable[..., None]:
     return noted
 
 
+def is_noting(value: Any) -> bool:
+    """Whether it is a constructor that `note_constructions` has wrapped."""
+    return isinstance(value, types.FunctionType) and value.__code__.co_qualname == "_noting.<locals>.noted"
+
+
 def _fields(instance: Any, given: Call) -> Call | None:
     """A dataclass's `__init__` is written after its class is made. It has just set the fields to its arguments."""
     if given.arguments or not dataclasses.is_dataclass(instance) or hasattr(type(instance).__init__, "__wrapped__"):

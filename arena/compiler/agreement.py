@@ -8,7 +8,6 @@ alike and whole ones not at all, so an exact tie stays one, and must be broken i
 from __future__ import annotations
 
 import collections
-import copy
 import itertools
 import numbers
 from collections.abc import Callable, Iterator
@@ -17,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from arena.base.arrays import shown
+from arena.base.copying import copied
 from arena.compiler.survey import Survey, put
 
 TOLERANCE = 1e-9  # relative to each number
@@ -116,7 +116,7 @@ def _copied(value: Any) -> Any:
             entries = itertools.chain.from_iterable(each) if set(map(type, each)) == {tuple} else each
             if set(map(type, entries)) <= _NUMBERS:
                 histories[id(each)] = each.copy()
-    return copy.deepcopy(value, histories)
+    return copied(value, histories)
 
 
 class Audit:
@@ -133,7 +133,7 @@ class Audit:
     def _spreads(self) -> Iterator[dict[str, float]]:
         for salt in np.random.default_rng(0).integers(2**60, size=_NUDGES).tolist():
             try:
-                moved = self._in_python(lambda value: _nudged(copy.deepcopy(value), self._survey, salt, set()))  # noqa: B023
+                moved = self._in_python(lambda value: _nudged(copied(value), self._survey, salt, set()))  # noqa: B023
             except Exception:
                 continue
             yield distances(self._expected, moved)

@@ -6,7 +6,6 @@ import collections
 import contextlib
 import ctypes
 import functools
-import hashlib
 import importlib.metadata
 import pickle
 import weakref
@@ -18,6 +17,7 @@ import numpy as np
 from numba.core import compiler, compiler_lock, registry
 from numba.core.runtime import rtsys
 
+from arena.base.digests import digest_of_code_in
 from arena.base.errors import NotCompiled
 from arena.compiler.built import BOARD, DUMP, FIRST_MARK, FREE, LINE, LOAD, Built, place_of
 from arena.compiler.sources import Unsupported
@@ -46,8 +46,7 @@ _programs: dict[str, Program | NotCompiled] = {}
 
 @functools.cache
 def _edition() -> str:
-    sources = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py")))
-    return hashlib.sha256(sources).hexdigest() + importlib.metadata.version("scipy")
+    return digest_of_code_in(Path(__file__).parent) + importlib.metadata.version("scipy")
 
 
 def _stored(file: Path) -> Program | None:

@@ -11,7 +11,6 @@ import collections
 import contextlib
 import dataclasses
 import functools
-import hashlib
 import inspect
 import random
 import sys
@@ -23,6 +22,8 @@ import numba
 import numpy as np
 from numba import types
 
+from arena.base.building import is_noting
+from arena.base.digests import digest
 from arena.base.sources import is_built_in, is_users
 from arena.compiler.kinds import (
     EMPTY,
@@ -77,8 +78,8 @@ def _is_constant(value: Any) -> bool:
 
 
 def unwrapped(value: Any) -> Any:
-    """The plain function behind numba's or functools' wrapper."""
-    if isinstance(value, staticmethod | classmethod | _CACHED):
+    """The plain function behind a wrapper of numba's, of functools' or of ours."""
+    if isinstance(value, staticmethod | classmethod | _CACHED) or is_noting(value):
         return unwrapped(value.__wrapped__)
     return value.py_func if numba.extending.is_jitted(value) else value
 
@@ -113,7 +114,7 @@ def definitions(cls: type, name: str) -> list[tuple[type, Any]]:
 def initialiser(cls: Any) -> Any:
     """A class's __init__. That of a dataclass has no source, and is written here."""
     if not (hasattr(cls, "__dataclass_fields__") and cls.__init__.__code__.co_filename == "<string>"):
-        return cls.__init__ if definitions(cls, "__init__") else written("def __init__(self): pass")
+        return unwrapped(cls.__init__) if definitions(cls, "__init__") else written("def __init__(self): pass")
     fields = dataclasses.fields(cls)
     made = {f"new_{each.name}": each.default_factory for each in fields if callable(each.default_factory)}
     lines = [f"self.{each.name} = {each.name}" for each in fields if each.init and f"new_{each.name}" not in made]
@@ -155,7 +156,7 @@ class Survey:
             for label in list(self.layouts):
                 self._add_members(label)
         described = self._notes, [sorted(each.items()) for each in self.layouts.values()], sorted(self.frozen)
-        self.digest = hashlib.sha256(repr(described).encode()).hexdigest()
+        self.digest = digest(repr(described))
 
     def add_example(self, later: Any) -> None:
         """Widen the layouts to hold a later state of a copy of the object."""
@@ -209,7 +210,7 @@ class Survey:
         if isinstance(value, list | tuple):
             return getattr(value, "_fields", ()), list(map(self._describe, value))
         if _is_numeric(value):
-            return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+            return digest(value)
         if isinstance(value, type) and self.is_compiled(value):
             return self.label(value), self.label(initialiser(value))
         return value if isinstance(value, _PLAIN) else self.label(value) if callable(value) else type(value).__name__

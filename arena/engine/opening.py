@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import logging
-import random
 import warnings
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
-
-import numpy as np
 
 from arena.base.errors import ArenaError, NotCompiled
 from arena.core.players import Adversary, Learner
@@ -59,7 +56,6 @@ def compiled_or_not(search: Callable[[tuple[str, ...]], _Found], sides: tuple[st
 
 def compiles(learner: Learner, adversary: Adversary, game: Rules) -> bool:
     """Whether the start of a game between these unstarted players passes its audits with nothing left in Python."""
-    numpys, pythons = np.random.get_state(), random.getstate()  # noqa: NPY002
     try:
         with warnings.catch_warnings(action="ignore"):
             match = open_match(learner, adversary, game, 0, SIDES, regret=False, thorough=True)
@@ -68,9 +64,6 @@ def compiles(learner: Learner, adversary: Adversary, game: Rules) -> bool:
         return match.is_compiled
     except ArenaError:
         return False
-    finally:
-        np.random.set_state(numpys)  # noqa: NPY002
-        random.setstate(pythons)
 
 
 def hint(seconds: float, works: Callable[[], bool], how: str) -> None:

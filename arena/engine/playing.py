@@ -95,5 +95,5 @@ def play(
     seconds, result = time.monotonic() - compiling.seconds - began, _finish(match, rows)
     if not (compile or watch) and match.only_own_players_are_slow:
         how = "play(..., compile=True) or --compile"
-        hint(seconds, lambda: compiles(make(Learner, learner), make(Adversary, adversary), game), how)
+        hint(seconds, lambda: compiles(own_learner, own_adversary, game), how)
     return result

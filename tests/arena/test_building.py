@@ -347,3 +347,29 @@ def test_an_adversary_that_asks_is_not_shown_a_draw_from_the_global_generator():
 
     # It would lose all 200 rounds. By Hoeffding, a fair coin is off by 40 with a chance of 2·10^-7.
     assert abs(arena.play(Acts(), Asks(), arena.ArmGame(3, 200)).loss - 100) < 40
+
+
+class Restarts(Plain):
+    """It builds another learner in mid-game."""
+
+    class Inner(Plain):
+        def __init__(self, arms):
+            self.sums, self.t = np.zeros(arms), 0
+
+    def start(self, game, rng):
+        self.inner, self.t = Restarts.Inner(3), 0
+
+    def policy(self, x):
+        return self.inner.policy(x)
+
+    def update(self, x, feedback):
+        self.inner.update(x, feedback)
+        self.t += 1
+        if self.t % 10 == 0:
+            self.inner = Restarts.Inner(3)
+
+
+@pytest.mark.parametrize("cls", [Restarts, Windowed])
+def test_a_compiled_learner_is_the_one_that_was_typed(cls):
+    plain, compiled = (arena.play(cls(), "best_arm", GAME, compile=each).expected_loss for each in (False, True))
+    assert compiled == pytest.approx(plain, rel=1e-12)
