@@ -4,8 +4,9 @@ python benchmarks/claims/refuters.py [NAME]... [--seed FIRST]
 
 A NAME is a folder, a file's stem, or FOLDER/STEM. Each file in the folders beside this one has a learner, `TRUE`, and
 `CLAIM`, the keyword arguments of `proofs_check.verify`. A false one also has an adversary, and `WHERE`, the keyword
-arguments of `arena.play` for the game in which that wins. If the learner fails only in rare games, `GAMES` says how
-many to play. The exit status is 1 unless each is shown to be false:
+arguments of `arena.play` for the game in which that wins. If it wins only at some values of the learner's parameters,
+`WHERE` also has those, as `parameters`. `GAMES` says how many games to play, if the usual number does not suit. The
+exit status is 1 unless each is shown to be false:
 
 - in expectation, the mean regret exceeds the bound by 4 standard errors;
 - on every path, some game exceeds it by more than round-off;
@@ -16,6 +17,7 @@ In the last two, a game counts only if both its expected and its realised loss e
 
 import argparse
 import contextlib
+import inspect
 import math
 import sys
 from dataclasses import dataclass
@@ -72,6 +74,12 @@ def players_in(module, role):
     return [each for each in classes if each.__module__ == module.__name__]
 
 
+def parameters_of(learner):
+    """Those that are numbers, which a bound may name."""
+    values = {name: getattr(learner, name, None) for name in inspect.signature(type(learner)).parameters}
+    return {name: value for name, value in values.items() if isinstance(value, int | float)}
+
+
 def check_covered(claim, result):
     """Refuse a game or an adversary that the claim does not speak of, or a game that is not of modest size."""
     game, symbols = result.game, result.game.symbols
@@ -92,7 +100,9 @@ def regret_and_bound(claim, result):
     """Of one game. In expectation, an adversary that looks is held to the comparator that it fixed before play."""
     holds, kind, learner = claim.get("holds", "expectation"), claim["regret"], result.learner
     options = {"loss": claim["loss"]} if "loss" in claim else {}
-    values = {**result.game.symbols, "delta": claim.get("delta", 0.05)}
+    values = {**parameters_of(learner), **result.game.symbols, "delta": claim.get("delta", 0.05)}
+    if isinstance(result.game, arena.ConvexGame):
+        values |= result.quantities()
     if kind == "pseudo":
         gaps = [gap for gap in result.adversary.means - result.adversary.means.min() if gap > 0]
         values |= {"gaps": gaps, "gap": min(gaps)}
@@ -117,13 +127,14 @@ def regret_and_bound(claim, result):
 
 def games(module, seeds):
     (learner,), (adversary,) = players_in(module, arena.Learner), players_in(module, arena.Adversary)
-    compiled = False
+    where = dict(module.WHERE)
+    parameters, compiled = where.pop("parameters", {}), False
     for seed in seeds:
         with contextlib.chdir(ROOT):  # a game's file is named from there
             try:
-                result = arena.play(learner(), adversary(), **module.WHERE, seed=seed, compile=compiled)
+                result = arena.play(learner(**parameters), adversary(), **where, seed=seed, compile=compiled)
             except arena.NotCompiled:
-                result, compiled = arena.play(learner(), adversary(), **module.WHERE, seed=seed), False
+                result, compiled = arena.play(learner(**parameters), adversary(), **where, seed=seed), False
         compiled = compiled or (seed == seeds[0] and result.rounds * len(seeds) >= COMPILE_FROM)
         check_covered(module.CLAIM, result)
         yield result
