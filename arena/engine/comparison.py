@@ -41,6 +41,9 @@ class Comparison(Generic[RulesType]):
     is_never_negative: bool = False
     """Whether the regret of each play is at least 0."""
 
+    is_linear: bool = False
+    """Whether a comparator's loss is its inner product with the result's `totals`."""
+
     round_effort: float = 30.0
     """What `by_round` takes for each round."""
 

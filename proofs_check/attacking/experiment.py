@@ -28,11 +28,11 @@ from arena.extend import (
 from proofs_check.attacking import steps
 from proofs_check.attacking.results import FoundAttack, check_plugin_file
 from proofs_check.attacking.rivals import rivals_in
-from proofs_check.claims import claim, games_for, horizons_for, specs_for
-from proofs_check.ladder.measuring import Conditions
-from proofs_check.ladder.rungs import HIDES, Ladder, Order, Step, Track, lower_rungs
-from proofs_check.ladder.standings import Memory
+from proofs_check.claims.scoring import Conditions
+from proofs_check.claims.stating import claim, games_for, horizons_for, specs_for
 from proofs_check.scripts.scripted import Scripted
+from proofs_check.search.queue import HIDES, Search, Step, Track, lower_rungs
+from proofs_check.search.standings import Memory
 
 HORIZONS = (2**8, 2**10, 2**12, 2**14)
 _SEARCHES = 2  # side by side, whatever the number of workers; they swap their leaders after each horizon
@@ -57,32 +57,38 @@ def _merged(memories: Sequence[Memory]) -> Memory:
 
 
 def _climb(
-    ladder: Ladder, tracks: Sequence[Track], longest: int, effort: float, show: Callable[[float, str], object]
+    search: Search, tracks: Sequence[Track], longest: int, effort: float, show: Callable[[float, str], object]
 ) -> tuple[Memory, list[str]]:
     """The leaders at the longest horizon, and the learner's failures."""
-    lower = [] if ladder.has_one_horizon else lower_rungs(longest)
+    lower = [] if search.has_one_horizon else lower_rungs(longest)
     rungs = [(each, _LOWER / len(lower)) for each in lower] + [(longest, _TOP / _TOP_PASSES)] * _TOP_PASSES
-    crashes: list[str] = []
-    for place, (horizon, share) in enumerate(rungs):
-        show(0.7 * place / len(rungs), f"Searching at T = {horizon:,}")
-        crashes += filter(None, ladder.climb(steps.search, [Step(each, horizon, share * effort) for each in tracks]))
+
+    def lengthen(turn: int) -> list[Step]:
         memories = [each.memory for each in tracks if each.memory]
         for track in tracks if memories else ():
             track.memory = _merged(memories)
+        for horizon, share in rungs[turn : turn + 1]:
+            show(0.7 * turn / len(rungs), f"Searching at T = {horizon:,}")
+            return [Step(steps.search, each, horizon, share * effort) for each in tracks]
+        return []
+
+    crashes = [crash for _, crash in search.run([lengthen]) if crash]
     assert tracks[0].memory
     return tracks[0].memory, crashes
 
 
 def _found(
-    ladder: Ladder, tracks: Sequence[Track], games: Sequence[Rules], learner: Learner, effort: float,
+    search: Search, tracks: Sequence[Track], games: Sequence[Rules], learner: Learner, effort: float,
     show: Callable[[float, str], object],
 ) -> FoundAttack:  # fmt: skip
     theorem, last = tracks[0].theorem, games[-1]
-    memory, crashes = _climb(ladder, tracks, last.horizon, effort, show)
-    order = Order(ladder.seed, _FINISHING * effort, ladder.conditions, memory)
+    memory, crashes = _climb(search, tracks, last.horizon, effort, show)
 
-    def run(step: Callable[..., Any], game: Rules, *arguments: Any) -> Any:
-        (value,) = ladder.run([ladder.task(step, tracks[0], game, order, *arguments)])
+    def finishing(work: Callable[..., Any], game: Rules, *arguments: Any) -> Step:
+        return Step(work, tracks[0], game.horizon, _FINISHING * effort, arguments)
+
+    def run(*step: Any) -> Any:
+        ((_, value),) = search.take([finishing(*step)])
         return value
 
     show(0.7, "Choosing among the leaders")
@@ -93,10 +99,10 @@ def _found(
         contender = run(steps.stretch, games[0], contender, last.horizon)
     contender, words, source, count = run(steps.write, last, contender)
     show(0.9, "Measuring on fresh seeds")
-    seeds = range(ladder.seed, ladder.seed + count)
+    seeds = range(search.seed, search.seed + count)
     halves = seeds[: count // 2], seeds[count // 2 :]
-    tasks = [ladder.task(steps.measure, tracks[0], game, order, contender, half) for game in games for half in halves]
-    regrets = np.concatenate(list(ladder.run(tasks))).reshape(len(games), count)
+    measured = search.take([finishing(steps.measure, game, contender, half) for game in games for half in halves])
+    regrets = np.concatenate([each for _, each in measured]).reshape(len(games), count)
     course = run(steps.watch, last, contender, seeds[int(regrets[-1].argmax())])
     if contender.script:
         adversary: Any = Scripted(contender.script)
@@ -104,7 +110,7 @@ def _found(
         (family,) = [each for each in rivals_in(last, theorem, learner) if each.name == contender.family]
         adversary = family.make(dict(contender.values), last)
     is_oblivious, profile = theorem.adversary == "oblivious", memory.profile
-    hides = profile.draws and not (profile.acts or is_oblivious or ladder.conditions.shows_coins)
+    hides = profile.draws and not (profile.acts or is_oblivious or search.conditions.shows_coins)
     notes = [HIDES] * hides + [f"The learner failed in games that the search then left. {each}" for each in crashes[:1]]
     return FoundAttack(
         name_of(Learner, learner), last, theorem.regret, is_oblivious, adversary, tuple(words), source,
@@ -156,12 +162,12 @@ def attack(
     fields = _usual_fields(sized, own, theorem, horizons[-1])
     games = [games_for(sized, own, theorem, [fields | {"horizon": each}])[0] for each in horizons]
 
-    def search(compiled: tuple[str, ...]) -> FoundAttack:
+    def hunt(compiled: tuple[str, ...]) -> FoundAttack:
         tracks = [Track(dataclasses.replace(theorem, name=f"search {each}"), fields) for each in range(_SEARCHES)]
         with open_pool(workers, None) as pool:
-            ladder = Ladder(pool, sized, own, [], seed, Conditions(math.inf, compiled, show_coins))
-            return _found(ladder, tracks, games, own, effort, show)
+            search = Search(pool, sized, own, [], seed, Conditions(math.inf, compiled, show_coins))
+            return _found(search, tracks, games, own, effort, show)
 
-    found, in_python = compiled_or_not(search, sides_that_pay(games[-1], _TOP * effort))
+    found, in_python = compiled_or_not(hunt, sides_that_pay(games[-1], _TOP * effort))
     adversary = found.adversary if out is None else found.save(out)
     return dataclasses.replace(found, adversary=adversary, notes=(*in_python, *found.notes))

@@ -11,8 +11,8 @@ import numpy as np
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
 from arena.extend import find, parameters_of, parse, registered_name, registered_names
-from proofs_check.ladder.families import Family, of_game, of_user
 from proofs_check.scripts.source import docstring
+from proofs_check.search.families import Family, of_game, of_user
 
 
 def _installed(game: Rules) -> list[Family]:

@@ -12,19 +12,19 @@ from arena import ArenaError, Learner, Result, Rules, Theorem
 from arena.extend import Floats
 from proofs_check.attacking.course import Course, course_of
 from proofs_check.attacking.rivals import rivals_in, subclass_source, summary_of
-from proofs_check.ladder.climb import Climb
-from proofs_check.ladder.families import Contender
-from proofs_check.ladder.field import Rivals
-from proofs_check.ladder.measuring import Comparator, Sample, Sampler, Unfit
-from proofs_check.ladder.rungs import Order
-from proofs_check.ladder.standings import Entry, Memory
+from proofs_check.claims.scoring import Comparator, Sample, Sampler, Unfit
 from proofs_check.scripts.mutation import POWERS, rescaled
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted
 from proofs_check.scripts.source import source_of
 from proofs_check.scripts.words import in_words
+from proofs_check.search.climb import Climb
+from proofs_check.search.families import Contender
+from proofs_check.search.field import Rivals
+from proofs_check.search.queue import Order
+from proofs_check.search.standings import Entry, Memory
 
-_SEARCHING, _CHOOSING, _STRETCHING, _WRITING, _MEASURING = range(5)  # each step has seeds of its own
+_SEARCHING, _CHOOSING, _STRETCHING, _WRITING, _MEASURING = range(5)
 _SLACK = 0.015  # the share of the regret that a simpler attack may give up
 _FEWEST, _MOST = 4, 400  # games on which two attacks are compared, or one is measured
 
@@ -71,7 +71,7 @@ class _Hunt(Climb):
             raise ArenaError(str(reason)) from None
         sampler.fitted = None if step == _MEASURING else {}
         rivals = Rivals(rivals_in(game, theorem, learner), True)
-        super().__init__(sampler, rivals, order.memory, [order.seed, step], rungs=int(step == _SEARCHING))
+        super().__init__(sampler, rivals, order.memory, order.seed, rungs=int(step == _SEARCHING))
 
     def games(self, entry: Entry, effort: float) -> int:
         return int(np.clip(effort / entry.effort, _FEWEST, _MOST))

@@ -109,7 +109,7 @@ def exploit(
     """Find the worst adaptive adversary for one learner in a small game, and its exact regret."""
     from arena import Game, Learner
     from arena.extend import make, usual_feedback
-    from proofs_check.claims import specs_for
+    from proofs_check.claims.stating import specs_for
     from proofs_check.exact.exploit import exploit as solve
 
     with progress_bar("Solving"):

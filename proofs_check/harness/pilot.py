@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena.extend import Floats
+from proofs_check.axes import Axis, search
 from proofs_check.harness.race import Race, contending, minimax, stages_of
-from proofs_check.search import Axis, search
 
 Cell = tuple[float, float]  # (tuning, instance)
 Measure = Callable[[Sequence[Cell], int], Sequence[Floats | None]]

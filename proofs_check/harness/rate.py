@@ -24,13 +24,13 @@ from arena.extend import (
     started,
     versions,
 )
+from proofs_check.axes import Axis
 from proofs_check.harness.curves import CurveRunner, Meter, notes_on
 from proofs_check.harness.plan import Plan, time_games
 from proofs_check.harness.playing import Games
 from proofs_check.harness.results import FORMAT_VERSION, Curve
 from proofs_check.harness.setups import Setup, contender
 from proofs_check.harness.store import Store
-from proofs_check.search import Axis
 
 _FULL = Plan((2**10, 2**12, 2**14, 2**16), pilot=24, final=200, boost=2)
 _QUICK = Plan((2**8, 2**10, 2**12), pilot=16, final=100, boost=1)

@@ -15,7 +15,7 @@ from adversaries import HiddenGap
 from adversaries.hidden_gap import WIDEST, resolution
 from arena import ArenaError, ArmGame, Experts, Game, Learner, LinearGame, Range, Rules
 from arena.extend import Floats, Match, declared_range, make, name_of, parameters_of, unknown
-from proofs_check.search import Axis
+from proofs_check.axes import Axis
 
 CLASSES, CONTEXTS, RADIUS = 3, 2, 2.0
 

@@ -58,6 +58,13 @@ def _crowds(draft: Draft, moves: Sequence[Move], favourite: Move) -> _Phases:
     yield [Phase(rule("draw", *moves), aside=settled, chance=_GAPS[1])]
 
 
+def _reigns(draft: Draft, palette: Palette, choices: Sequence[int]) -> _Phases:
+    """Three or more choices are the best by turns, each for long. A comparator that may change gains from that."""
+    if len(choices) > 2:
+        for hold in Amount(round(1 / len(choices), 3), 1), Amount(2, 1 / 2):
+            yield [Phase(draft.rule("cycle", *map(palette.favouring, choices), hold=hold))]
+
+
 def _one_against_many(draft: Draft, palette: Palette, choice: int) -> _Phases:
     """One choice wins alone or loses alone, so that its probability stays at a level. The others' errors add up."""
     moves, entry = (palette.favouring(choice), palette.hurting(choice)), min(choice, palette.width - 1)
@@ -135,7 +142,7 @@ def openings(palette: Palette, rng: np.random.Generator) -> list[Script]:
         families.append(_one_against_many(draft, palette, 0))
     if palette.has_contexts:
         families.append(_contexts(draft, palette, choices, rng))
-    drafted = by_turns([list(each) for each in families])
+    drafted = [*by_turns([list(each) for each in families]), *_reigns(draft, palette, everyone)]
     scripts = (palette.finished(Script(tuple(draft.moves), tuple(phases))) for phases in drafted)
     found = list(dict.fromkeys(filter(None, scripts)))
     repeated = [palette.finished(replace(each, epochs=palette.epochs)) for each in found if palette.epochs]

@@ -133,7 +133,7 @@ class Palette:
         if self.has_labels:
             return Move.of(x, other)
         if rng.random() < 0.5:
-            share = rng.choice([1, 1, 0.5, 0.1]) * np.eye(len(y))[rng.integers(len(y))]
+            share = rng.choice([1, 1, 0.5, 0.1]) * np.eye(1, len(y), int(rng.integers(len(y))))[0]
             near = y + share * ((2 * self.outcomes.centre - y if rng.random() < 0.5 else other) - y)  # type: ignore[attr-defined]
         elif rng.random() < 0.5:
             near = y + rng.choice([0.5, 0.25, 0.1, 0.02]) * (other - y)

@@ -18,6 +18,7 @@ ADAPTIVE = "greedy", "swing", "edge", "outrun"
 PRICED = "greedy", "edge", "outrun"  # the kinds that have costs
 HALVINGS = 10  # of the line along which an "edge" is sought
 MOST_PHASES = 4
+LONGEST_CYCLE = 24  # a longer one is told and written as a table
 _SIGHTS = {"policy": "policy", "points": "weights", "actions": "past"}
 
 
@@ -78,6 +79,10 @@ class Rule:
     @property
     def is_adaptive(self) -> bool:
         return self.kind in ADAPTIVE
+
+    @property
+    def is_table(self) -> bool:
+        return self.kind == "cycle" and len(self.moves) > max(LONGEST_CYCLE, len(set(self.moves)))
 
 
 class Event(NamedTuple):
@@ -157,6 +162,11 @@ class Script:
     def slides(self) -> bool:
         """Whether it plays contexts between those of its moves."""
         return any(rule.kind == "edge" for rule in self.rules)
+
+    @property
+    def is_table(self) -> bool:
+        """Whether it lists a whole game's moves, and so is of use at one horizon only."""
+        return any(rule.is_table for rule in self.rules)
 
     @property
     def is_random(self) -> bool:

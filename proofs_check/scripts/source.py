@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import textwrap
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from arena import Rules
+from arena import Adversary, Rules
 from proofs_check.scripts.script import HALVINGS, ONE, Amount, Epochs, Move, Phase, Rule, Script
 from proofs_check.scripts.scripted import width_of
 from proofs_check.scripts.words import name_of, phases_in_words, power_of
@@ -106,6 +108,9 @@ class _Writer:
         moves, turns = f"[{', '.join(names)}]", "t" if rule.hold == ONE else f"t // {_held(rule)}"
         if count == 1:
             yield f"return {names[0]}"
+        elif rule.is_table:
+            self.tables.append(f"TABLE = [\n{textwrap.indent(textwrap.fill(moves[1:-1], _WIDTH), '    ')},\n]")
+            yield f"return TABLE[{turns} % {count}]"
         elif rule.kind == "cycle":
             yield f"return {moves}[{turns} % {count}]"
         elif rule.kind == "doubling":
@@ -180,6 +185,17 @@ class _Writer:
 
 def _method(signature: str, lines: Sequence[str]) -> list[str]:
     return [f"    def {signature}:\n" + textwrap.indent("\n".join(lines), " " * 8)] if lines else []
+
+
+@functools.lru_cache(maxsize=16)
+def _plugin(source: str) -> Any:
+    exec(source, names := {"__name__": __name__})
+    return names["Attack"]
+
+
+def in_python(script: Script, game: Rules) -> Adversary:
+    """The plugin itself, for a game that is too short to pay for compiling `Scripted`."""
+    return _plugin(source_of(script, game, ""))()  # type: ignore[no-any-return]
 
 
 def source_of(script: Script, game: Rules, summary: str, declarations: Sequence[str] = ()) -> str:

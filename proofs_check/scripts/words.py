@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from fractions import Fraction
+
+import numpy as np
 
 from arena import Rules
 from proofs_check.scripts.script import ONE, Amount, Epochs, Move, Phase, Rule, Script
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRS"  # T is the horizon
+_LONG = 8  # numbers of a vector, or moves of a script, past which they are told in short
 _NAMES = {
-    "cycle": "take turns", "doubling": "ever longer turns", "draw": "random", "coins": "coins", "greedy": "greedy",
-    "swing": "threshold", "edge": "edge", "outrun": "greedy for regret",
+    "cycle": "moves in turn", "doubling": "ever longer turns", "draw": "random moves", "coins": "coin flips",
+    "greedy": "the costliest move", "swing": "a threshold", "edge": "the decision's edge",
+    "outrun": "the move of most regret",
 }  # fmt: skip
 
 
@@ -36,7 +41,8 @@ def _rounds(amount: Amount) -> str:
 
 
 def _listed(names: Sequence[str], word: str = "and") -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {word} {names[-1]}"
+    first = [*names[:2], "…"] if len(names) > _LONG and len(set(names)) == len(names) else names[:-1]
+    return names[0] if len(names) == 1 else f"{', '.join(first)} {word} {names[-1]}"
 
 
 def _reading(script: Script, entry: int, move: int) -> str:
@@ -48,10 +54,25 @@ def _reading(script: Script, entry: int, move: int) -> str:
     return f"the learner's probability of choice {entry}{where}"
 
 
+def _table(rule: Rule) -> str:
+    """One of two moves is told by the first stretches of the rarer one."""
+    order, distinct = np.array(rule.moves), sorted(set(rule.moves), key=rule.moves.count)
+    if len(distinct) > 2:
+        return f"the next move of a fixed table, which begins {', '.join(map(name_of, rule.moves[:8]))}"
+    edges = np.flatnonzero(np.diff(np.concatenate([[0], order == distinct[0], [0]]))).reshape(-1, 2).tolist()
+    spans = ", ".join(f"{begin}" + f"–{end - 1}" * (end > begin + 1) for begin, end in edges[:5]) + ", …" * (
+        len(edges) > 5
+    )
+    rare, usual = map(name_of, distinct)
+    return f"{usual}, but {rare} in {rule.moves.count(distinct[0]):,} fixed rounds ({spans})"
+
+
 def _rule(script: Script, rule: Rule) -> str:
     names = list(map(name_of, rule.moves))
-    if len(names) == 1:
+    if len(set(names)) == 1:
         return names[0]
+    if rule.is_table:
+        return _table(rule)
     if rule.kind == "cycle":
         return f"{_listed(names)} in turn" + (f", {_rounds(rule.hold)} each" if rule.hold != ONE else "")
     if rule.kind == "doubling":
@@ -79,12 +100,17 @@ def _span(script: Script, phase: Phase) -> str:
         side = "above" if event.above else "below"
         return f"until {_reading(script, event.entry, event.move)} is {side} {event.level:g}"
     assert phase.end
-    verbs = ("is left", "has passed") if _amount(phase.end) == "1" else ("are left", "have passed")
-    return f"until {_rounds(phase.end)} {verbs[phase.end.factor >= 0]}"
+    if _amount(phase.end) == "1":
+        return "until the last round" if phase.end.factor < 0 else "in the first round"
+    return f"until {_rounds(phase.end)} {'are left' if phase.end.factor < 0 else 'have passed'}"
 
 
 def _vector(values: Sequence[float]) -> str:
-    return "(" + ", ".join(f"{each:.4g}" for each in values) + ")"
+    """A long one is told by its runs of equal numbers."""
+    runs = [(f"{value:.4g}", len(list(run))) for value, run in itertools.groupby(values)]
+    if len(values) > _LONG and len(runs) <= _LONG:
+        return "(" + ", ".join(text + f" {count} times" * (count > 1) for text, count in runs) + ")"
+    return "(" + ", ".join(f"{each:.4g}" for each in values[: 2 * _LONG]) + ", …" * (len(values) > 2 * _LONG) + ")"
 
 
 def _move(move: Move, game: Rules) -> str:
@@ -118,12 +144,13 @@ def phases_in_words(script: Script) -> list[str]:
 def in_words(script: Script, game: Rules) -> list[str]:
     """A sentence for each phase, and one that says what the moves are."""
     moves = [f"{name_of(place)} is {_move(move, game)}" for place, move in enumerate(script.moves)]
+    moves = moves if len(moves) <= _LONG else [*moves[:3], f"the plugin or the witness has the other {len(moves) - 3}"]
     return [*phases_in_words(script), "Here " + "; ".join(moves) + "."]
 
 
 def in_short(script: Script) -> str:
     def rule(each: Rule) -> str:
-        return "one move" if len(each.moves) == 1 else _NAMES[each.kind]
+        return "a table" if each.is_table else "a fixed move" if len(each.moves) == 1 else _NAMES[each.kind]
 
-    phases = ", then ".join(" + ".join(map(rule, phase.rules)) for phase in script.phases)
-    return f"script{' in each epoch' * bool(script.epochs)}: {phases}"
+    phases = ", then ".join(rule(phase.rule) + " with lapses" * bool(phase.aside) for phase in script.phases)
+    return phases + " in each epoch" * bool(script.epochs)

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import contextlib
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
 
-import networkx as nx
 import numpy as np
 
 from arena import ArenaError, Learner, Rules, Theorem
 from arena.extend import FAULTS, GameSpec, GivenGame, blame, check_whole, game_spec, make
-from proofs_check.claims import games_for, theorems_for
-from proofs_check.stepwise.lemma import Lemma
+from proofs_check.claims.stating import games_for, theorems_for
+from proofs_check.claims.tunings import Tunings, tuned
+from proofs_check.rounding import rounded_both_ways
+from proofs_check.stepwise.lemma import Lemma, Sides
 from proofs_check.stepwise.results import Counterexample, Proof, Step
-from proofs_check.stepwise.rounds import Opening
-from proofs_check.stepwise.search import Search
-from proofs_check.tunings import Tunings, tuned
+from proofs_check.stepwise.rounds import Case, Opening
+from proofs_check.stepwise.search import Search, sides_at
+
+_STEADY = 0.01  # the share of a failure by which another rounding may change it
 
 
 def in_order(theorem: Theorem) -> list[Lemma]:
     """Its lemmas and all that they use, each after those that it uses, and otherwise as listed."""
+    import networkx as nx
+
     graph, waiting = nx.DiGraph(), list(theorem.lemmas)
     while waiting:
         if not isinstance(each := waiting.pop(0), Lemma):
@@ -47,10 +54,31 @@ def _openings(learner: Learner, theorem: Theorem, games: Sequence[Rules]) -> lis
     return openings
 
 
+def beyond_round_off(lemma: Lemma, opening: Opening, case: Case) -> bool:
+    """Whether the failure is all but the same when the learner and the lemma round every operation up, and down."""
+
+    def slack() -> float:
+        with contextlib.suppress(*FAULTS), np.errstate(all="ignore"):
+            again = Opening(opening.given, opening.theorem, opening.game, replays=True)
+            if (sides := sides_at(lemma, list(again.rounds(case)))) and sides.fails:
+                return sides.slack
+        return math.nan
+
+    usual = slack()
+    return all(each == usual or abs(each - usual) < _STEADY * abs(usual) for each in rounded_both_ways(slack))
+
+
+def _failures(lemma: Lemma, search: Search) -> Iterator[tuple[Sides, Case]]:
+    """The smallest counterexample; and the worst, since shrinking leads to the edge of failure."""
+    if lemma in search.tightest and search.tightest[lemma][0].fails:
+        both = search.shrunk(lemma), search.tightest[lemma]
+        yield from itertools.islice((each for each in both if beyond_round_off(lemma, search.opening, each[1])), 1)
+
+
 def _step(lemma: Lemma, searches: list[tuple[Rules, Search]]) -> Step:
     found = [(game, search, search.tightest[lemma][0]) for game, search in searches if lemma in search.tightest]
-    failing = [(game, *search.shrunk(lemma)) for game, search, sides in found if sides.fails]
-    smallest = None
+    failing = [(game, *each) for game, search in searches for each in _failures(lemma, search)]
+    smallest, is_unclear = None, not failing and any(sides.fails for *_, sides in found)
     if failing:
         game, sides, case = min(failing, key=lambda each: len(each[2].turns))
         flat = ((*game.flatten(x, y), action) for x, y, action in case.turns)
@@ -58,7 +86,7 @@ def _step(lemma: Lemma, searches: list[tuple[Rules, Search]]) -> Step:
         smallest = Counterexample(game, rounds, case.comparator.tolist(), sides.left, sides.right)
     states, slack = sum(search.states[lemma] for _, search in searches), min((s.slack for *_, s in found), default=None)
     uses = tuple(each.name for each in lemma.uses)
-    return Step(lemma.name, lemma.statement, lemma.relation, lemma.over, uses, states, slack, smallest)
+    return Step(lemma.name, lemma.statement, lemma.relation, lemma.over, uses, states, slack, smallest, is_unclear)
 
 
 def check_proof(games: Sequence[Rules], learner: Learner, theorem: Theorem, seed: int) -> Proof:

@@ -32,7 +32,8 @@ def lemmas(
 ) -> None:
     """Check a proof step by step, on the learner's own update. The exit status is 1 if a lemma fails."""
     from proofs_check.stepwise.checking import check_proofs
-    from proofs_check.stepwise.printing import EVIDENCE, print_proof
+    from proofs_check.stepwise.printing import print_proof
+    from proofs_check.stepwise.results import EVIDENCE
 
     if graph:
         check_figure_file(graph)

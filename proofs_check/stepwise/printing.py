@@ -6,8 +6,6 @@ from rich.console import Console
 from arena.extend import table
 from proofs_check.stepwise.results import Proof, Step
 
-EVIDENCE = "This is numerical evidence, not a proof."
-
 
 def print_counterexample(out: Console, step: Step) -> None:
     found = step.counterexample
@@ -29,7 +27,15 @@ def print_proof(out: Console, proof: Proof) -> None:
         out.print(f"The learner's tuning is outside the assumption {proof.unmet}, so a failure refutes nothing.")
     rows = []
     for step in proof.steps:
-        state = "FAILS" if step.counterexample else "holds" if step.states else "never applied"
+        state = (
+            "FAILS"
+            if step.counterexample
+            else "round-off"
+            if step.is_unclear
+            else "holds"
+            if step.states
+            else "never applied"
+        )
         rows.append((step.name, state, step.shown_slack, f"{step.states:,}", step.statement))
     out.print(table(("lemma", "", "least slack", "states", "statement"), rows, numeric=(2, 3)))
     if proof.first_failure:

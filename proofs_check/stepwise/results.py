@@ -13,6 +13,8 @@ from arena import Rules
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+EVIDENCE = "This is numerical evidence, not a proof."
+
 
 def plain(value: Any) -> Any:
     """Nested dataclasses as JSON holds them, in which a number that is not finite is null."""
@@ -55,6 +57,8 @@ class Step:
     states: int
     slack: float | None
     counterexample: Counterexample | None
+    is_unclear: bool = False
+    """It seemed to fail, but by no more than the round-off of its arithmetic."""
 
     @property
     def shown_slack(self) -> str:

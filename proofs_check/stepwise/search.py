@@ -55,7 +55,7 @@ class Search:
     """For each lemma: `tightest` has its least slack so far, and `states` counts where it applied."""
 
     def __init__(self, opening: Opening, lemmas: Sequence[Lemma], rng: np.random.Generator) -> None:
-        self._opening, self._lemmas, self._rng = opening, lemmas, rng
+        self.opening, self._lemmas, self._rng = opening, lemmas, rng
         self._contexts, self._outcomes = opening.game.contexts, opening.game.outcomes
         self._comparators = opening.comparison.space
         self.tightest: dict[Lemma, tuple[Sides, Case]] = {}
@@ -73,7 +73,7 @@ class Search:
                     self._shortest[lemma] = sides, _as_case(rounds)
 
     def _follow(self, case: Case, every: int) -> None:
-        rounds = list(self._opening.rounds(case))
+        rounds = list(self.opening.rounds(case))
         for end in range(1, len(rounds) + 1, every):
             self._look(rounds[:end], [each for each in self._lemmas if each.over == "round"])
         for end in {1, len(rounds) // 3 + 1, len(rounds)}:
@@ -81,12 +81,12 @@ class Search:
 
     def _case(self, turns: Sequence[Turn]) -> Case:
         moves = [turn[:2] for turn in turns]
-        return Case(tuple(turns), self._opening.comparison.suited(self._opening.referee, moves, self._rng))
+        return Case(tuple(turns), self.opening.comparison.suited(self.opening.referee, moves, self._rng))
 
     def _played(self) -> Case:
-        game = self._opening.game
+        game = self.opening.game
         match = Match(
-            _FromPython(self._opening.given), make(Adversary, game.reference_adversary()), game, 0, record=True
+            _FromPython(self.opening.given), make(Adversary, game.reference_adversary()), game, 0, record=True
         )
         match.advance_to(min(_PLAYED, game.horizon))
         played = match.result().transcript
@@ -104,7 +104,7 @@ class Search:
             x, y = pool[rng.integers(len(pool))]
             x = contexts.project(contexts.centre + (x - contexts.centre) * rng.uniform(0, 3))
             y = outcomes.sample(rng) if rng.random() < noise else y
-            best = int(np.argmin(self._opening.referee.losses(x, y)))
+            best = int(np.argmin(self.opening.referee.losses(x, y)))
             turns.append(Turn(x, y, best if rng.random() < 0.6 else int(rng.integers(_DRAWS))))
         return self._case(turns)
 
@@ -128,7 +128,7 @@ class Search:
         for lemma in self._lemmas:
             for _ in range(_CLIMB):
                 if lemma in self.tightest and not self.tightest[lemma][0].fails:
-                    self._look(list(self._opening.rounds(self._nudged(self.tightest[lemma][1]))), [lemma])
+                    self._look(list(self.opening.rounds(self._nudged(self.tightest[lemma][1]))), [lemma])
         if not self._shortest:  # else the engine may refuse the learner, and so hide which step fails
             self._follow(self._played(), _EVERY)
 
@@ -145,11 +145,11 @@ class Search:
     def shrunk(self, lemma: Lemma) -> tuple[Sides, Case]:
         """The lemma's counterexample, once no round can be dropped from it and no number made plainer."""
         sides, case = self._shortest[lemma]
-        first = list(self._opening.rounds(case))
+        first = list(self.opening.rounds(case))
         end = next(end for end in range(1, len(first) + 1) if (found := sides_at(lemma, first[:end])) and found.fails)
         candidates = iter([_as_case(first[:end])])
         while (simpler := next(candidates, None)) is not None:
-            rounds = list(self._opening.rounds(simpler))
+            rounds = list(self.opening.rounds(simpler))
             if (found := sides_at(lemma, rounds)) and found.fails:
                 sides, case = found, _as_case(rounds)
                 candidates = self._simpler(case)

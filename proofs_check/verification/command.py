@@ -78,14 +78,16 @@ def verify(
         bool, Option("--hindsight", help="A claim in expectation is about each game's best comparator.")
     ] = False,
     page: Page = None,
+    verbose: Annotated[bool, Option("--verbose", help="Also show every game and every lemma.")] = False,
 ) -> None:
     """Try to refute a regret bound. Exit status: 0 holds, 1 violated, 3 vacuous or inconclusive."""
-    from proofs_check.attacking.results import check_page_file
-    from proofs_check.stepwise.printing import EVIDENCE
+    from proofs_check.stepwise.results import EVIDENCE
     from proofs_check.verification import experiment
     from proofs_check.verification.printing import print_verification
 
     if page:
+        from proofs_check.attacking.results import check_page_file
+
         check_page_file(page)
     if witness:
         check_writable(witness)
@@ -108,10 +110,10 @@ def verify(
         more["page"] = page and str(page)
         console().out(to_json(found.to_dict() | more))
     else:
-        print_verification(console(), found)
+        print_verification(console(), found, verbose)
         if further:
             console().print(f"To look further: {further}", soft_wrap=True)
-        console().print(f"A false alarm has a chance of at most 0.001. To see it again: {again}" if file else EVIDENCE)
+        console().print(found.assurance + f" To see it again: {again}" * bool(file))
     if file:
         found.save_witness(file)
     if graph:

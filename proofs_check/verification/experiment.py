@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import itertools
+import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
 
-from arena import Adversary, ArenaError, Learner, Theorem
+from arena import Adversary, ArenaError, Learner, Rules, Theorem
 from arena.extend import (
+    FAULTS,
     POSITIVE,
     GameSpec,
     GivenGame,
@@ -21,25 +26,36 @@ from arena.extend import (
     open_pool,
     pack,
     sides_that_pay,
+    started,
 )
-from proofs_check.claims import claim, games_for, horizons_for, specs_for, theorems_for
-from proofs_check.ladder.families import Family, of_users
-from proofs_check.ladder.judging import has_free_constant
-from proofs_check.ladder.measuring import LONGEST_ESTIMATED, Conditions
-from proofs_check.ladder.rungs import FIRST, HIDES, Ladder, Track, planned_rounds
-from proofs_check.ladder.tasks import Task
+from proofs_check.claims.horizon import check_not_told
+from proofs_check.claims.scoring import LONGEST_ESTIMATED, Conditions
+from proofs_check.claims.sizes import great_sizes
+from proofs_check.claims.stating import claim, games_for, horizons_for, specs_for, theorems_for
+from proofs_check.claims.tunings import Tuning, Tunings, tuned
+from proofs_check.claims.tunings import in_words as tuning_in_words
+from proofs_check.claims.wording import at_delta, in_words
+from proofs_check.evidence.findings import Finding, Verification
+from proofs_check.evidence.judging import has_free_constant
+from proofs_check.evidence.verdict import Evidence, Verdict, verdict_of
+from proofs_check.search.families import of_users
+from proofs_check.search.queue import FIRST, Search, Track
+from proofs_check.search.tasks import Task
 from proofs_check.stepwise.checking import check_proof, small_games
 from proofs_check.stepwise.results import Proof
-from proofs_check.tunings import Tuning, Tunings, tuned
 from proofs_check.verification import witness
-from proofs_check.verification.growth import fitted, growth_of
-from proofs_check.verification.horizon import check_not_told
-from proofs_check.verification.inquiry import USUAL, Inquiry
-from proofs_check.verification.page import Verified
-from proofs_check.verification.reading import at_delta, in_words
+from proofs_check.verification.gathering import (
+    covered_by,
+    findings_of,
+    growth_in,
+    notes_of,
+    obstacles_of,
+    one_for_each_game,
+    unclear_lemmas,
+)
+from proofs_check.verification.proposals import USUAL, Proposals, rise_of
+from proofs_check.verification.recalling import recalled
 from proofs_check.verification.reproducing import reproduces
-from proofs_check.verification.results import Finding, Growth
-from proofs_check.verification.verdict import Evidence, Verdict, verdict_of
 
 _ACTS = (
     "The learner draws its own actions, so regrets are realised ones. If it draws at random, an adversary that asks "
@@ -50,58 +66,45 @@ _UNREPEATED = (
     "read the clock. Run arena check on it."
 )
 _BUDGET = 110.0  # seconds, on two workers or more
+_GAMES, _USUAL_SIZE = 2000, 32  # about how many games a horizon gets, and the size from which a scout gets fewer
 _OWN_EFFORT = 0.25  # of the search's, for the user's own adversaries when they are not played alone
 
 
-def _tracks(spec: GameSpec, learner: Learner, theorem: Theorem, horizon: int, tunings: Tunings) -> list[Track]:
-    """One for each distinct variant of the game at the usual tuning; and the other tunings, in those by turns."""
-    variants = spec.rules.variants_for(theorem, learner)
-    distinct = [
-        each.to_dict() for each in games_for(spec, learner, theorem, [v | {"horizon": horizon} for v in variants])
-    ]
-    tracks = []
-    for fields in variants:
-        try:
+class Verified(Verification):
+    """What `verify` returns."""
+
+    def save_page(self, file: str | os.PathLike[str], command: str = "") -> None:
+        """Write one HTML page that needs no other file, with the witness in it, and the `command` that found this."""
+        from proofs_check.verification.page import write_page
+
+        write_page(self, Path(file).expanduser(), command)
+
+
+def _tracks(
+    spec: GameSpec, learner: Learner, theorem: Theorem, horizon: int, tunings: Tunings, is_own: bool
+) -> list[Track]:
+    """One for each distinct variant of the game at the usual tuning; the listed tunings, by turns; and the scouts."""
+    variants, tracks, known = spec.rules.variants_for(theorem, learner), list[Track](), list[Any]()
+    games_for(spec, learner, theorem, [each | {"horizon": horizon} for each in variants])  # refuses if none fits
+    great = [] if is_own else great_sizes(spec, learner, variants)  # a user's adversary need not play at those
+    for fields in (*variants, *great):
+        with contextlib.suppress(ArenaError):
             (game,) = games_for(spec, learner, theorem, [fields | {"horizon": horizon}])
-        except ArenaError:
-            continue
-        if game.to_dict() in distinct:
-            distinct.remove(game.to_dict())
-            tracks.append(Track(theorem, fields, tuning=tunings.starts[0]))
-    others = zip(itertools.cycle(tracks), tunings.starts[1:])
-    return [*tracks, *(Track(theorem, track.fields, tuning=tuning) for track, tuning in others)]
+            if game.to_dict() not in known:
+                known.append(game.to_dict())
+                size = max(each for each in fields.values() if type(each) is int) if fields in great else 0
+                weight = max(1.0, size / _USUAL_SIZE)
+                tracks.append(Track(theorem, fields, tunings.starts[0], is_scout=bool(size), weight=weight))
+    usual = [each for each in tracks if not each.is_scout]
+    listed = [Track(theorem, each.fields, tuning) for each, tuning in zip(itertools.cycle(usual), tunings.starts[1:])]
+    return [*tracks, *listed, *(Track(theorem, usual[0].fields, tuning, is_scout=True) for tuning in tunings.far)]
 
 
-def _tightest(inquiries: Sequence[Inquiry]) -> list[Finding]:
-    """One finding for each game, in the order of the horizons, and a violation last."""
-    games: dict[str, list[Finding]] = {}
-    for found in (report.finding for each in inquiries for report in each.reports):
-        games.setdefault(repr((found.theorem, found.game.to_dict())), []).append(found)
-    order = ("outside", "vacuous", "holds", "inconclusive", "violated")
-    chosen = []
-    for rivals in games.values():
-        best = max(rivals, key=lambda each: (order.index(each.verdict), each.least_constant or each.ratio or 0))
-        played = tuple(dict.fromkeys(name for each in rivals for name in each.played))
-        unfit = {name: why for each in rivals for name, why in each.unfit.items()}
-        chosen.append(dataclasses.replace(best, played=played, unfit=unfit))
-    return sorted(chosen, key=lambda each: (each.verdict == "violated", each.game.horizon))
-
-
-def _growth(games: Sequence[Finding], inquiries: Sequence[Inquiry]) -> dict[str, Growth]:
-    growth = growth_of(games)
-    fits = (fitted(rise.points, rise.found) for each in inquiries for rise in each.rises if rise.points[0].ratio > 0)
-    steepest = max((each for each in fits if each.grows), key=lambda each: each.exponent, default=None)
-    return growth | ({"T": steepest} if steepest else {})
-
-
-def _notes(games: Sequence[Finding], own: Sequence[Family], inquiries: Sequence[Inquiry]) -> Iterator[str]:
-    for family in own:
-        if not any(family.name in each.played for each in games):
-            reasons = [each.unfit[family.name] for each in games if family.name in each.unfit]
-            yield f"{family.name} was not played" + (f": {reasons[0]}" if reasons else ".")
-    profiles = [track.memory.profile for each in inquiries for track in each.tracks if track.memory]
-    if any(each.draws and not each.acts for each in profiles) and not inquiries[0].ladder.conditions.shows_coins:
-        yield HIDES
+def _tunings(given: Learner | str, theorem: Theorem, game: Rules) -> Tunings:
+    usual: dict[str, float] = {}
+    with contextlib.suppress(*FAULTS):  # the search will say why it does not start
+        usual = theorem.values(started(game.equip(make(Learner, given)), game), game)
+    return Tunings(given, theorem, {name: each for name, each in usual.items() if name not in game.symbols})
 
 
 def verify(
@@ -179,7 +182,8 @@ def verify(
     for each in theorems:
         check_not_told(own, each, examples[each.name])
     passes = [True] * bool(families) + [False] * (not only_mine)
-    named, tunings = {each.name: each for each in theorems}, {each.name: Tunings(learner, each) for each in theorems}
+    named = {each.name: each for each in theorems}
+    tunings = {each.name: _tunings(learner, each, examples[each.name]) for each in theorems}
 
     def proof(theorem: Theorem, tuning: Tuning) -> Task:
         parcels = pack(tuned(own, tuning), type(own).__name__), pack(theorem, theorem.name)
@@ -187,31 +191,43 @@ def verify(
 
     lemmas = {each.name: proof(each, tunings[each.name].starts[0]) for each in theorems if each.lemmas}
 
-    def search(compiled: tuple[str, ...]) -> tuple[list[Proof | None], list[Inquiry]]:
+    def climb(search: Search, is_own: bool, every: list[Track]) -> Finding | None:
+        """Take the steps of one kind of adversary, up to a violation. Their tracks are added to `every`."""
+        tracks = [track for each in theorems for track in _tracks(sized, own, each, first, tunings[each.name], is_own)]
+        saved = list(recalled(Path.cwd(), search, sized, tracks, horizons))
+        share = effort * (_OWN_EFFORT if is_own and not only_mine else 1)
+        proposals, violation = Proposals(search, tracks, horizons, share, is_own, tunings, saved), None
+        for step, report in search.run(proposals.in_order):
+            if progress:
+                progress(proposals.share_done, f"Searching at T = {step.horizon:,}")
+            if report and report.finding.verdict == "violated":
+                violation, proposals.tracks = report.finding, list(dict.fromkeys([*proposals.tracks, step.track]))
+                break
+        every += proposals.tracks
+        return violation
+
+    def run(compiled: tuple[str, ...]) -> tuple[list[Proof | None], list[Track], bool]:
         """One that begins again, because a player does not compile, has its whole time."""
         conditions = Conditions((began if compiled == sides else time.time()) + budget, compiled, show_coins)
         with open_pool(workers, None) as pool:
-            ladder, inquiries = Ladder(pool, sized, own, families, seed, conditions), list[Inquiry]()
-            proofs = dict(zip(lemmas, ladder.run(list(lemmas.values())), strict=True))
-            for is_own in passes:
-                tracks = [track for each in theorems for track in _tracks(sized, own, each, first, tunings[each.name])]
-                share = effort * (_OWN_EFFORT if is_own and not only_mine else 1)
-                inquiries.append(Inquiry(ladder, tracks, horizons, share, is_own, 1 / len(passes), tunings))
-                inquiries[-1].run(progress or (lambda *_: None))
-                if inquiries[-1].violation or ladder.is_cut:
-                    break
-            if (broken := inquiries[-1].violation) and broken.tuning and broken.theorem in lemmas:
-                (proofs[broken.theorem],) = ladder.run([proof(named[broken.theorem], broken.tuning)])
-        return list(proofs.values()), inquiries
+            search, tracks = Search(pool, sized, own, families, seed, conditions), list[Track]()
+            proofs = dict(zip(lemmas, search.values(list(lemmas.values())), strict=True))
+            broken = next(filter(None, (climb(search, is_own, tracks) for is_own in passes)), None)
+            if broken and broken.tuning and broken.theorem in lemmas:
+                (proofs[broken.theorem],) = search.values([proof(named[broken.theorem], broken.tuning)])
+        return list(proofs.values()), tracks, search.is_cut
 
-    sides = sides_that_pay(examples[theorems[0].name], planned_rounds(max(horizons or [USUAL]), effort))
-    (checked, inquiries), in_python = compiled_or_not(search, sides)
-    found, proofs, is_cut = _tightest(inquiries), list(filter(None, checked)), inquiries[0].ladder.is_cut
-    growth = _growth(found, inquiries) if any(map(has_free_constant, theorems)) else {}
-    rises = [rise for each in inquiries for rise in each.rises if rise.found.least_constant is None]
-    crashes = [report.crash for each in inquiries for report in each.reports if report.crash]
-    verdict = verdict_of(Evidence(found, proofs, growth, rises, crashes, is_cut, budget, effort))
-    notes = [*in_python, *_notes(found, families, inquiries), *[_ACTS] * acts(own)]
+    sides = sides_that_pay(examples[theorems[0].name], _GAMES * max(horizons or [USUAL]) * effort)
+    (checked, tracks, is_cut), in_python = compiled_or_not(run, sides)
+    found, proofs = findings_of(tracks), list(filter(None, checked))
+    growth, by_turns = growth_in(found, tracks) if any(map(has_free_constant, theorems)) else ({}, [])
+    rises = [rise for each in tracks if not each.is_scout and (rise := rise_of(each))]
+    rises.sort(key=lambda each: each.heading.crossing)
+    obstacles = [*obstacles_of(tracks, is_scout=False), *unclear_lemmas(proofs), *by_turns]
+    verdict = verdict_of(Evidence(found, proofs, growth, rises, obstacles, is_cut, budget, effort))
+    notes = [*in_python, *[_ACTS] * acts(own), *notes_of(found, families, tracks, not show_coins)]
+    if untried := {name: value for each in tunings.values() for name, value in each.untried.items()}:
+        notes.append(f"It was tried only at {tuning_in_words(untried)}. Declare an arena.Range, and that is searched.")
     if is_cut:
         reached = max((each.game.horizon for each in found), default=0)
         notes.append(f"The budget of {budget:g} s ended the search" + (f" at T = {reached:,}." if reached else "."))
@@ -230,7 +246,12 @@ def verify(
         found = [dataclasses.replace(e, verdict="inconclusive") if e.verdict == "violated" else e for e in found]
         saved, verdict = None, Verdict("inconclusive", _UNREPEATED)
     claims = {each.name: in_words(each, own, examples[each.name]) for each in theorems}
+    games = one_for_each_game(found)
+    shown = [(each.theorem, each.game.to_dict(), each.tuning) for each in games]
+    scouted = tuple(e for e in found if e.is_scout and (e.theorem, e.game.to_dict(), e.tuning) not in shown)
+    free = {"effort", "budget", *["horizons"] * ("horizon" not in spec.fixed), *set(spec.fields) - spec.fixed.keys()}
+    to_try = {name: each for name, each in verdict.to_try.items() if name in free}
     return Verified(
-        verdict.verdict, verdict.reason, claims, tuple(found), tuple(proofs), growth, tuple(notes), seed, saved,
-        verdict.reach, verdict.to_try, learner,
+        verdict.verdict, verdict.reason, claims, tuple(games), tuple(proofs), growth, tuple(notes),
+        seed, saved, verdict.reach, to_try, learner, scouted, covered_by(found),
     )  # fmt: skip

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import json
-import os
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,12 +18,12 @@ from proofs_check.attacking.course import course_of
 from proofs_check.attacking.figure import draw
 from proofs_check.attacking.results import check_page_file
 from proofs_check.attacking.rivals import summary_of
+from proofs_check.claims.tunings import tuned
+from proofs_check.evidence.findings import Finding, Verification
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted
 from proofs_check.scripts.source import source_of
 from proofs_check.stepwise.results import plain
-from proofs_check.tunings import tuned
-from proofs_check.verification.results import Finding, Verification
 
 _LONGEST_DRAWN = 2**20
 
@@ -87,7 +86,7 @@ def _picture(learner: arena.Learner, shown: Finding, rows: Sequence[Finding]) ->
     return embedded(draw(title, game, course, lambda axes: _draw_ratios(axes, rows)))
 
 
-def _write(found: Verification, file: Path, command: str) -> None:
+def write_page(found: Verification, file: Path, command: str) -> None:
     check_page_file(file)
     learner, rows = make(arena.Learner, found.learner), _tightest_by_horizon(found.games)
     shown = next((each for each in found.games if each.verdict == "violated"), found.tightest)
@@ -109,11 +108,3 @@ def _write(found: Verification, file: Path, command: str) -> None:
         "failures": [each for each in found.proofs if each.first_failure and not each.unmet],
     }  # fmt: skip
     file.write_text(render("proofs_check.verification", "verification.html", **values), encoding="utf-8")
-
-
-class Verified(Verification):
-    """What `verify` returns."""
-
-    def save_page(self, file: str | os.PathLike[str], command: str = "") -> None:
-        """Write one HTML page that needs no other file, with the witness in it, and the `command` that found this."""
-        _write(self, Path(file).expanduser(), command)

@@ -1,13 +1,15 @@
 """What `arena verify` prints."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from rich.console import Console
 
-from arena.extend import short_number, table
-from proofs_check.stepwise.printing import print_proof
-from proofs_check.verification.results import Finding, Verification
+from arena.extend import table
+from proofs_check.evidence.findings import Finding, Verification
+from proofs_check.stepwise.printing import print_counterexample, print_proof
 
 _MOST_COLUMNS = 5  # of a game's sizes and the learner's tuning
 
@@ -24,6 +26,8 @@ def _settings(games: Sequence[Finding]) -> list[dict[str, str]]:
 
 
 def _row(found: Finding, setting: dict[str, str]) -> list[str]:
+    from arena.extend import short_number  # it brings matplotlib, which takes half a second
+
     if found.least_constant is None:
         numbers = [short_number(found.bound or 0), f"{found.ratio:.2f}", found.verdict]
     else:
@@ -45,29 +49,62 @@ def _print_games(out: Console, games: Sequence[Finding]) -> None:
     out.print()
 
 
-def print_verification(out: Console, found: Verification) -> None:
-    for name, words in found.claims.items():
-        out.print(f"{name[0].upper()}{name[1:]}:" if " " in name else f"Theorem {name}:", style="bold", end=" ")
-        out.print(words)
-        _print_games(out, [each for each in found.games if each.theorem == name])
+def _headline(name: str) -> str:
+    return f"{name[0].upper()}{name[1:]}:" if " " in name else f"Theorem {name}:"
+
+
+def _print_details(out: Console, found: Verification) -> None:
+    for name in found.claims:
+        out.print(_headline(name), style="bold")
+        _print_games(out, [each for each in (*found.games, *found.scouted) if each.theorem == name])
         for proof in found.proofs:
             if proof.theorem == name and not proof.unmet:
                 print_proof(out, proof)
-    for name, each in found.growth.items():
-        values, (low, high) = ", ".join(f"{value:,g}" for value in each.values), each.interval
-        trend = "it grows" if each.grows else "no clear growth"
+
+
+def _print_tightest(out: Console, found: Verification, tightest: Finding) -> None:
+    if found.verdict != "violated" and tightest.least_constant is None:
+        low, high = tightest.interval or (0.0, 0.0)
+        spread = f", from {low:.2f} to {high:.2f} with 99% confidence" * (0.005 < high - low < math.inf)
+        of = f" of {tightest.theorem}" * (len(found.claims) > 1)
         out.print(
-            f"Over {name} = {values}, the least C is like {name}^{each.exponent:.2f} [{low:.2f}, {high:.2f}]: {trend}."
+            f"The greatest ratio of regret to the bound{of} is {tightest.ratio:.2f}{spread}, at {tightest.setting}."
         )
-        if each.grows:
-            out.print(" ".join([f"The adversary that makes it grow is {each.adversary}.", *each.attack]))
-    for note in found.notes:
-        out.print(f"Note: {note}")
-    if (tightest := found.tightest) and tightest.least_constant is None:
-        out.print(
-            f"Tightest: regret {tightest.measured:,.1f}, bound {tightest.bound:,.1f}, ratio {tightest.ratio:.2f}."
-        )
-        if tightest.attack:
-            out.print(" ".join([f"The attack, at {tightest.setting}:", *tightest.attack]))
+    out.print("The attack:", style="bold", end=" ")
+    out.print(" ".join(tightest.attack) or f"It is the adversary {tightest.adversary}.")
+
+
+def print_verification(out: Console, found: Verification, verbose: bool = False) -> None:
+    """Of several theorems, only the one that the verdict turns on is stated, unless it is `verbose`."""
+    shown = next((each for each in found.games if each.verdict == "violated"), found.tightest)
+    failing = [each for each in found.proofs if each.first_failure and not each.unmet]
+    by_lemma = found.verdict == "violated" and not (shown and shown.verdict == "violated")
+    chief = failing[0].theorem if by_lemma else shown.theorem if shown else next(iter(found.claims))
+    for name in found.claims if verbose else [chief]:
+        out.print(_headline(name), style="bold", end=" ")
+        out.print(found.claims[name])
+    if verbose:
+        _print_details(out, found)
+    elif others := [name for name in found.claims if name != chief]:
+        out.print(f"The verdict also covers {', '.join(others)}. --verbose shows them all.")
     out.print(f"Verdict: {found.verdict}.", style="bold", end=" ")
     out.print(found.reason)
+    if found.verdict == "holds":
+        out.print(f"Covered: {'; '.join(f'{name} = {_listed(each)}' for name, each in found.covered.items())}.")
+    for name, each in found.growth.items():
+        (low, high), trend = each.interval, "it grows" if each.grows else "no clear growth"
+        fit = f"{name}^{each.exponent:.2f} [{low:.2f}, {high:.2f}]"
+        out.print(f"Over {name} = {_listed(each.values)}, the least C is like {fit}: {trend}.")
+    if growing := next((each for each in found.growth.values() if each.grows), None):
+        out.print("The attack: " + (" ".join(growing.attack) or f"It is the adversary {growing.adversary}."))
+    elif shown and not by_lemma:
+        _print_tightest(out, found, shown)
+    if failing and failing[0].first_failure and not verbose:
+        print_counterexample(out, failing[0].first_failure)
+    for note in found.notes:
+        out.print(f"Note: {note}")
+
+
+def _listed(values: Sequence[Any]) -> str:
+    texts = [each if isinstance(each, str) else f"{each:,.7g}" for each in values]
+    return ", ".join(texts) if len(texts) < 4 or isinstance(values[0], str) else f"{texts[0]} to {texts[-1]}"

@@ -16,22 +16,22 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationEr
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
 from arena.extend import GameSpec, GivenGame, as_finite, compiled_or_not, game_spec, installed_theorems, make
-from proofs_check.claims import find_theorem
-from proofs_check.ladder.families import Contender, Family
-from proofs_check.ladder.judging import judge
-from proofs_check.ladder.measuring import Comparator, Conditions, Sample, Sampler, Unfit
-from proofs_check.ladder.specs import absolute, portable, portable_game
+from proofs_check.claims.scoring import Comparator, Conditions, Sample, Sampler, Unfit
+from proofs_check.claims.stating import find_theorem
+from proofs_check.claims.tunings import Tuning, left_open, tuned
+from proofs_check.evidence.betting import Bet, bet_for
+from proofs_check.evidence.findings import Finding
+from proofs_check.evidence.judging import judge
+from proofs_check.evidence.testing import Case as Charge
+from proofs_check.evidence.testing import bet_on, sample_of, settled_by_one_game
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted, flaw_of
+from proofs_check.search.families import Family
+from proofs_check.search.specs import absolute, portable, portable_game
 from proofs_check.stepwise.checking import in_order
 from proofs_check.stepwise.results import Step, plain
 from proofs_check.stepwise.rounds import Case, Opening, Turn
 from proofs_check.stepwise.search import sides_at
-from proofs_check.tunings import Tuning, left_open, tuned
-from proofs_check.verification.betting import Bet, bet_for
-from proofs_check.verification.confirming import Case as Charge
-from proofs_check.verification.confirming import put_to_test, sample_of, settled_by_one_game
-from proofs_check.verification.results import Finding
 
 FORMAT_VERSION = 3
 _MOST_GAMES, _MOST_ROUNDS = 20_000, 2 * 10**7  # that are added to a witness's own, if those no longer decide
@@ -78,7 +78,7 @@ _KINDS: dict[str, type[_LemmaWitness | _BoundWitness]] = {"lemma": _LemmaWitness
 def _theorem(theorem: Theorem, given: Any, needs_lemmas: bool) -> dict[str, Any]:
     """The theorem as data where that is enough, so that a later release replays the very same claim."""
     source = absolute(given) if isinstance(given, str) else None
-    if installed_theorems().get(theorem.name) is theorem:
+    if theorem.learner and installed_theorems().get(theorem.name) is theorem:
         source = theorem.name
     return {"source": source, "data": plain(theorem) if isinstance(theorem.loss, str) and not needs_lemmas else None}
 
@@ -170,21 +170,20 @@ def _judged(
         raise Unfit("its comparator is not in the theorem's class")
     script = adversary.script if isinstance(adversary, Scripted) else None
     is_record = saved.test == "exact" and script and script.is_fixed
-    if script and is_record and (outcome := settled_by_one_game(sampler, script, comparator, saved.seeds[0])):
+    exact = Charge("oblivious", comparator, Bet(0.0), 0, 0, script)
+    if is_record and (outcome := settled_by_one_game(sampler, exact, saved.seeds[0])):
         return outcome.verdict == "violated", outcome.sample
     is_oblivious = adversary.sight == "none" or (not script and saved.adversary_kind not in (None, "adaptive"))
     kind = "oblivious" if is_oblivious or (comparator.how, saved.adversary_kind) == ("hindsight", None) else "adaptive"
     if not sampler.compares_in_hindsight(kind) and comparator.how == "hindsight":
         raise Unfit("an adaptive adversary's comparator must be fixed before play")
-    charge = Charge(Contender(), kind, comparator, Bet(0.0), 0, 0, None, bool(saved.compiled))
+    charge = Charge(kind, comparator, Bet(0.0), 0, 0, None, bool(saved.compiled))
     sample = sample_of(sampler, adversary, charge, saved.seeds)
     usual = sample.losses.mean() if saved.pilot_loss is None else saved.pilot_loss
     charge = dataclasses.replace(charge, bet=bet_for(sampler, kind, comparator, sample.values, usual))
     count = min(_MOST_GAMES, most // sampler.game.horizon) * (sampler.theorem.holds != "path")
     more = np.random.default_rng(saved.seeds).integers(2**53, size=count).tolist()
-    return put_to_test(
-        sampler, adversary, charge, [*saved.seeds, *more], saved.level, sample
-    ).verdict == "violated", sample
+    return bet_on(sampler, adversary, charge, [*saved.seeds, *more], saved.level, sample).verdict == "violated", sample
 
 
 def _replay_bound(saved: _BoundWitness, learner: Learner, theorem: Theorem, game: Rules, given: Any) -> Replay:

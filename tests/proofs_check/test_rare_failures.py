@@ -6,12 +6,12 @@ from scipy import stats
 
 import arena
 import proofs_check
-from proofs_check.ladder.families import Contender
-from proofs_check.ladder.judging import DOUBT
-from proofs_check.ladder.measuring import Sample
-from proofs_check.ladder.standings import Entry
-from proofs_check.verification.betting import Bet
-from proofs_check.verification.confirming import decided, fewest_to_clear
+from proofs_check.claims.scoring import Sample
+from proofs_check.evidence.betting import Bet
+from proofs_check.evidence.clearing import DOUBT
+from proofs_check.evidence.testing import Case, decided, fewest_to_clear
+from proofs_check.search.families import Contender
+from proofs_check.search.standings import Entry
 
 
 def sample(regrets):
@@ -25,11 +25,9 @@ def test_a_claim_is_not_cleared_by_so_few_games_that_they_could_miss_what_the_pi
 
 
 def test_lucky_games_clear_a_claim_only_when_there_are_enough():
-    class Sampler:
-        theorem = arena.Theorem(name="c", regret="external", bound="10")
-
-    lucky = sample(np.resize([1, 2], 40))
-    verdicts = [decided(Sampler, Bet(0.0), lucky, 0.001, fewest).verdict for fewest in (0, 40, 41)]
+    theorem, lucky = arena.Theorem(name="c", regret="external", bound="10"), sample(np.resize([1, 2], 40))
+    cases = [Case("oblivious", None, Bet(0.0), 1, 1, fewest=each) for each in (0, 40, 41)]
+    verdicts = [decided(theorem, each, lucky, 0.001).verdict for each in cases]
     assert verdicts == ["holds", "holds", "inconclusive"]
 
 

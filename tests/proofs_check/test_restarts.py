@@ -6,9 +6,9 @@ from helpers import worst_for_hedge
 
 import arena
 import proofs_check
-from proofs_check.ladder.measuring import Sampler
-from proofs_check.ladder.restarts import epochs_of, epochs_through
+from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.script import Move
+from proofs_check.search.restarts import epochs_of, epochs_through
 
 SCHEDULES = {
     "doubling": lambda T: [2**k - 1 for k in range(20)],

@@ -11,7 +11,7 @@ import pytest
 import arena
 import arena.extend
 import proofs_check
-from proofs_check.ladder.measuring import Comparator, Sampler
+from proofs_check.claims.scoring import Comparator, Sampler
 
 QUICK = {"arms": 2, "effort": 0.1, "workers": 1}
 

@@ -14,8 +14,8 @@ import arena
 import learners
 import proofs_check
 from arena.plugins.theorems import installed_theorems
-from proofs_check.ladder.families import of_user
-from proofs_check.ladder.measuring import Comparator, Sampler
+from proofs_check.claims.scoring import Comparator, Sampler
+from proofs_check.search.families import of_user
 
 QUICK = {"effort": 0.05, "workers": 1, "budget": 1e4}
 SMALL = {"classes": 3, "dim": 2, "radius": 2, **QUICK}
@@ -217,7 +217,7 @@ def test_a_users_adversary_plays_first_and_on_request_alone():
     assert played(Alternates()) == ("violated", {"Alternates"})
     assert played(Harmless(), only_mine=True) == ("holds", {"Harmless"})
     verdict, names = played(Harmless())
-    assert (verdict, names > {"Harmless", "scripts"}) == ("violated", True)
+    assert (verdict, names >= {"Harmless", "scripts"}) == ("violated", True)
 
 
 class Perturbs(Hedge):

@@ -96,7 +96,7 @@ def test_a_witness_of_format_2_names_its_game(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["exact", "betting"])
 def test_a_witness_of_format_3_holds_its_attack_and_replays_with_no_search(name, monkeypatch):
-    monkeypatch.delattr("proofs_check.ladder.climb.Climb.search")
+    monkeypatch.delattr("proofs_check.search.climb.Climb.search")
     saved = json.loads((file := STORED / f"witness_3_{name}.json").read_text())
     found = proofs_check.replay(file)
     assert (saved["test"], bool(saved["script"]), found.violated, found.as_recorded) == (name, True, True, True)

@@ -24,6 +24,7 @@ class ConvexComparison(Comparison[ConvexGame]):
     def __init__(self, game: ConvexGame, theorem: Theorem, learner: Learner) -> None:
         super().__init__(game, theorem, learner)
         self.effort = self.reporting_effort = _FITTING * game.has_own_losses
+        self.is_linear = game.family == "linear" and not game.has_own_losses
 
     def best(self, results: Sequence[Any]) -> Any:
         if not self.game.has_own_losses:

@@ -14,7 +14,7 @@ import numpy as np
 
 from arena import ArenaError, Result
 from arena.extend import Match, built
-from proofs_check.ladder.measuring import Sampler
+from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted
 

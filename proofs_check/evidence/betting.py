@@ -16,8 +16,8 @@ from scipy import special
 
 from arena import Theorem
 from arena.extend import Floats
-from proofs_check.ladder.judging import bounds_of, judge, round_off
-from proofs_check.ladder.measuring import Comparator, Sample, Sampler, delta_of
+from proofs_check.claims.scoring import Comparator, Sample, Sampler, delta_of
+from proofs_check.evidence.judging import bounds_of, judge
 
 _STAKES = np.array([0.99, 0.5, 0.25, 0.1, 0.03, 0.01])
 _WEIGHTS = np.array([16, 8, 4, 2, 1, 1]) / 32
@@ -57,12 +57,10 @@ class Bet(NamedTuple):
         if theorem.holds != "expectation":
             delta = delta_of(theorem, sample.values) if theorem.holds == "high_probability" else 1e-300
             return (excess > 0) / delta - 1.0
-        rooms = (
-            bounds_of(theorem, sample) + round_off(sample) + (0 if self.least is None else sample.losses - self.least)
-        )
+        rooms = bounds_of(theorem, sample) + sample.errors + (0 if self.least is None else sample.losses - self.least)
         if self.line:
-            excess = sample.regrets - self.line[0] - self.line[1] * sample.losses - round_off(sample)
-            rooms = np.full(len(sample), self.room + round_off(sample))
+            excess = sample.regrets - self.line[0] - self.line[1] * sample.losses - sample.errors
+            rooms = self.room + sample.errors
         with np.errstate(invalid="ignore", over="ignore"):
             payoffs = np.nan_to_num(excess / np.maximum(rooms, 1e-300), nan=0.0)
         # A payoff below −1 shows that a charge or a loss has left its range, and then nothing can be concluded.
@@ -92,6 +90,9 @@ def bet_for(sampler: Sampler, kind: str, comparator: Comparator, values: Mapping
     losses = np.array([usual - step, usual + step, usual, *np.linspace(low, high, _GRID)])
     bounds = np.array([theorem.value({"C": 1.0, **values} | {"L": loss}) for loss in losses])
     slope = float(np.nan_to_num((bounds[1] - bounds[0]) / (2 * step), posinf=0.0, neginf=0.0)) if step else 0.0
-    intercept = float(np.nanmax(bounds - slope * losses))
+    # A concave bound is under its tangent. Any other is, between two points of the grid, no higher than at one of them.
+    above, grid = bounds - slope * losses, np.nan_to_num(bounds[3:])
+    is_concave = np.all(np.diff(grid, 2) <= 1e-9 * np.abs(grid).max())
+    intercept = float(np.nanmax(above)) + (0.0 if is_concave else abs(slope) * (high - low) / (_GRID - 1))
     room = max(intercept + (1 + slope) * each for each in (low, high)) - least
     return Bet(least, (intercept, slope), room, usual)

@@ -10,11 +10,11 @@ import numpy as np
 
 from arena import Adversary, ArenaError, Attack, Range, Rules, Theorem
 from arena.extend import find, make, name_of, parameters_of, parse, takes_data
-from proofs_check.ladder.measuring import Unfit
-from proofs_check.ladder.specs import portable
+from proofs_check.axes import Axis
+from proofs_check.claims.scoring import Unfit
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.words import in_short
-from proofs_check.search import Axis
+from proofs_check.search.specs import portable
 
 _KINDS = ("realisable", "oblivious", "adaptive")  # each is a special case of the next
 

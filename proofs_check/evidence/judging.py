@@ -8,21 +8,19 @@ from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
 from arena import Theorem
 from arena.extend import Floats
-from proofs_check.ladder.measuring import Sample, delta_of, ratio_of
-
-DOUBT = 0.01  # the level at which a sample is taken to be under its bound
-_TIE = 0.1
+from proofs_check.claims.scoring import Sample, delta_of, ratio_of
+from proofs_check.evidence.clearing import fails_seldom, half_width
 
 
 class Judgement(NamedTuple):
-    """`holds` says that the sample is clearly under the bound. `excess` is by how much each game is over its own.
+    """`holds` says that the sample is shown to be under the bound. `excess` is by how much each game is over its own.
 
-    If it is not clearly under, the `doubt` is a "tie" if two standard errors rule out that a mean is 10% over; an
-    "excess" if it may well be over; and else just "noise".
+    If it is not, the `doubt` is "noise" if the regret is two standard errors under the bound, and else "excess". The
+    true value is within `margin` of the measured one.
     """
 
     measured: float
@@ -33,10 +31,17 @@ class Judgement(NamedTuple):
     excess: Floats
     doubt: str
     round: int | None = None
+    margin: float = 0.0
 
     @property
     def ratio(self) -> float:
         return float(ratio_of(self.measured, self.bound))
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Of the ratio."""
+        low, high = ratio_of(self.measured + np.array([-self.margin, self.margin]), self.bound).tolist()
+        return low, high
 
 
 def bounds_of(theorem: Theorem, sample: Sample, constant: float = 1.0) -> Floats:
@@ -48,24 +53,18 @@ def bounds_of(theorem: Theorem, sample: Sample, constant: float = 1.0) -> Floats
     return np.array([theorem.value(values | (own or {}) | {"L": loss}) for loss, own in games])
 
 
-def round_off(sample: Sample) -> float:
-    """What T rounds may have added to a regret."""
-    sizes = np.abs([sample.worst, *sample.losses])
-    return 1e-9 * (float(sizes[np.isfinite(sizes)].max(initial=0)) + 1)
-
-
 def judge(theorem: Theorem, sample: Sample, constant: float = 1.0) -> Judgement:
     """A bound in expectation is at the means of L and the quantities. If it is concave, that passes its own mean."""
     regrets, bounds, count = sample.regrets, bounds_of(theorem, sample, constant), len(sample)
     with np.errstate(invalid="ignore"):
-        excess = regrets - bounds - round_off(sample)
+        excess = regrets - bounds - sample.errors
     order, is_noisy = np.argsort(excess), count > 1 and np.isfinite(excess).all()
     error = float(regrets.std(ddof=1)) if is_noisy else 0.0
     pick, holds = order[-1], excess.max() <= 0
     if theorem.holds == "high_probability":
         delta = delta_of(theorem, sample.values)
         pick = order[math.ceil((1 - delta) * count) - 1]
-        holds = special.bdtr(int((excess > 0).sum()), count, delta) < DOUBT
+        holds = fails_seldom(int((excess > 0).sum()), count, delta)
         density = math.exp(-(special.ndtri(delta) ** 2) / 2) / math.sqrt(2 * math.pi)
         error *= math.sqrt(delta * (1 - delta) / count) / density  # as for a quantile of normal regrets
     measured, bound, loss = regrets[pick], bounds[pick], sample.losses[pick]
@@ -74,14 +73,13 @@ def judge(theorem: Theorem, sample: Sample, constant: float = 1.0) -> Judgement:
         if is_noisy:
             lift = max(0.0, theorem.value({"C": constant} | sample.values | sample.means) - bound)
             error, spread = (float(each.std(ddof=1)) / math.sqrt(count) for each in (regrets, excess))
-            score = (float(excess.mean()) - lift) / max(spread, 1e-300)
-            bound, holds = bound + lift, special.stdtr(count - 1, score) < DOUBT
+            spread *= spread > sample.errors.max()  # games that differ by round-off alone are one game
+            bound, holds = bound + lift, float(excess.mean()) - lift + (spread and spread * half_width(count)) <= 0
     vacuous = (bound + loss >= sample.worst) and measured <= bound
-    over = float(measured) - float(bound)
-    is_tie = theorem.holds == "expectation" and over < 2 * error and over + 2 * error < _TIE * abs(bound)
-    doubt = "" if holds else "tie" if is_tie else "noise" if over + error < 0 else "excess"
+    doubt = "" if holds else "noise" if measured + 2 * error < bound else "excess"
     t = int(sample.quantities[pick].get("t", 0)) if sample.quantities else 0
-    return Judgement(float(measured), error, float(bound), bool(holds), bool(vacuous), excess, doubt, t or None)
+    margin = error * half_width(count) if theorem.holds != "path" and error > sample.errors.max() else 0.0
+    return Judgement(float(measured), error, float(bound), bool(holds), bool(vacuous), excess, doubt, t or None, margin)
 
 
 def has_free_constant(theorem: Theorem, values: Container[str] = ()) -> bool:
@@ -95,6 +93,8 @@ def least_constant(theorem: Theorem, sample: Sample, shift: float = 0.0) -> floa
     def excess(constant: float) -> float:
         found = judge(theorem, sample, constant)
         return found.measured + shift * found.error - found.bound
+
+    from scipy import optimize  # slow to import, and most claims have no free constant
 
     low, high = 1e-9, 1e12
     if not excess(low) > 0:

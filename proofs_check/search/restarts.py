@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from arena.extend import Floats
-from proofs_check.ladder.measuring import Sampler
+from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.mutation import POWERS, amount_of
 from proofs_check.scripts.script import Amount, Epochs, Move, Phase, Rule, Script
 from proofs_check.scripts.scripted import Scripted

@@ -1,7 +1,7 @@
 """What a search must know of a learner: whether it has coins to hide, and how much effort its rounds take.
 
-Effort is counted in compiled rounds of a small game. A round that is slower counts as several, by the lines of Python
-that it runs and the size of the learner's state. No clock is read, so a seed gives the same search on any machine.
+Effort is counted in compiled rounds of a small game. A round that is slower counts as several, by the players' own
+lines of Python and the size of the learner's state. No clock is read, so a seed gives the same search on any machine.
 """
 
 from __future__ import annotations
@@ -10,21 +10,25 @@ import gc
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+import arena
 from arena import Adversary, ArenaError, Learner, NotCompiled, Rules
 from arena.extend import Match, acts, is_own
-from proofs_check.ladder.families import Family
-from proofs_check.ladder.measuring import Sampler, Unfit
+from proofs_check.claims.scoring import Sampler, Unfit
 from proofs_check.scripts.palette import Survey
 from proofs_check.scripts.script import Phase, Reading, Rule, Script
 from proofs_check.scripts.scripted import Scripted
+from proofs_check.search.families import Family
 
 _PROBED, _COUNTED = 128, 16  # rounds
-_OPENING, _OPENING_TWIN = 1000.0, 2000.0  # of a game
+_OPENING, _BUILDING, _OPENING_TWIN = 1000.0, 1000.0, 2500.0  # of a game, and what a plugin and compiling it add
 _LINE, _COMPILED_LINE, _NUMBER, _LEAST = 0.6, 0.025, 0.002, 0.12
+_CALLING = 30.0  # lines that stand for the engine's own work in a round that calls Python
+_ENGINE = str(Path(arena.__file__).parent / "_")[:-1]
 _COPY = 250.0  # of a learner that acts, to answer an adversary
 
 
@@ -41,6 +45,7 @@ class Profile:
     rounds: tuple[float, float]
     opening: float
     rivals: dict[str, float]
+    compiled: tuple[str, ...]
 
     def readings(self, game: Rules, shows_coins: bool) -> list[Reading]:
         """What a script may read, the most telling first."""
@@ -62,7 +67,7 @@ def _lines(work: Callable[[], object]) -> int:
     def trace(frame: Any, event: str, value: Any) -> Any:
         nonlocal count
         count += event == "line"
-        return trace
+        return None if frame.f_code.co_filename.startswith(_ENGINE) else trace
 
     gc.disable()  # or finalisers would be counted, when they happen to run
     sys.settrace(trace)
@@ -84,7 +89,7 @@ def _lines_a_round(sampler: Sampler, adversary: Adversary) -> float:
     match.advance_to(first)
     if match.is_compiled:
         return 0.0
-    return _lines(lambda: match.advance_to(last)) / (last - first)
+    return _CALLING + _lines(lambda: match.advance_to(last)) / (last - first)
 
 
 def _size(learner: Learner) -> float:
@@ -120,5 +125,6 @@ def profile_of(sampler: Sampler, survey: Survey, families: Sequence[Family]) -> 
                 raise
             continue
         rivals[family.name] = more * (_COMPILED_LINE if is_quick else _LINE)
-    opening = _OPENING + _OPENING_TWIN * is_twin
-    return Profile(draws, not draws and len(set(losses)) == 1, acts(learner), (in_python, played), opening, rivals)
+    opening = _OPENING + _BUILDING * is_own(learner) + _OPENING_TWIN * is_twin
+    is_predictable = not draws and len(set(losses)) == 1
+    return Profile(draws, is_predictable, acts(learner), (in_python, played), opening, rivals, tuple(compiled))

@@ -4,21 +4,34 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy import special
 
 from arena import Adversary, ArenaError, IllegalMove, NotCompiled, Result
-from proofs_check.ladder.families import Contender, Family, admits
-from proofs_check.ladder.judging import bounds_of
-from proofs_check.ladder.measuring import SEES_COINS, Comparator, Crash, Sample, Sampler, Unfit, delta_of, ratio_of
-from proofs_check.ladder.profile import Profile
-from proofs_check.ladder.standings import Entry
+from proofs_check.claims.scoring import (
+    SEES_COINS,
+    Blurred,
+    Comparator,
+    Crash,
+    Sample,
+    Sampler,
+    Unfit,
+    delta_of,
+    ratio_of,
+)
+from proofs_check.evidence.growth import Point
+from proofs_check.evidence.judging import bounds_of, has_free_constant, least_constant
 from proofs_check.scripts.script import HALVINGS
 from proofs_check.scripts.scripted import Scripted
+from proofs_check.search.families import Contender, Family, admits
+from proofs_check.search.profile import Profile
+from proofs_check.search.standings import Entry
 
+_Value = TypeVar("_Value")
 _PATH_TAIL = 2.0
+_BLUR = 1e-3  # the share of the bound past which an excess that may be round-off is too large to pass over
 _PRICING, _NEW_EXAMPLE = 0.002, 10.0  # the effort of a number in a greedy rule's costs, and of fitting one more x
 
 
@@ -34,7 +47,11 @@ def _is_fitted_once(contender: Contender) -> bool:
 
 
 class Field:
-    """`spent` is the effort so far. `unfit` says why a family did not play, and `crash` how the learner failed."""
+    """`spent` is the effort so far. `unfit` says why a family did not play, and `crash` how the learner failed.
+
+    An `obstacle` is that crash, or round-off that kept an attack from being judged. The constant `is_free` if the
+    bound has a C, and ratios are then those of the regret to the part of the bound that C scales.
+    """
 
     def __init__(self, sampler: Sampler, profile: Profile, rivals: Rivals, seed: Sequence[int]) -> None:
         self.sampler, self.profile, self.theorem, self.game = sampler, profile, sampler.theorem, sampler.game
@@ -44,7 +61,8 @@ class Field:
         self.families = {each.name: each for each in rivals.families}
         self.entries: dict[Contender, Entry] = {}
         self.unfit: dict[str, str] = {}
-        self.spent, self.crash = 0.0, ""
+        self.spent, self.crash, self.obstacle = 0.0, "", ""
+        self.is_free = has_free_constant(self.theorem, sampler.values)
         self._tail = _PATH_TAIL * (self.theorem.holds == "path")
         if self.theorem.holds == "high_probability":
             self._tail = max(0.0, float(-special.ndtri(delta_of(self.theorem, sampler.values))))
@@ -100,10 +118,22 @@ class Field:
         return self.entries.setdefault(contender, Entry(contender, kind, effort, self._tail, is_exact))
 
     def _ratios(self, sample: Sample) -> np.ndarray:
-        ratios = ratio_of(sample.regrets, bounds_of(self.theorem, sample))
+        bounds = bounds_of(self.theorem, sample)
+        over, errors = sample.regrets - bounds, sample.errors
+        if ((over > _BLUR * (1 + np.abs(bounds))) & (over < errors)).any():
+            raise Blurred
+        rest = np.nan_to_num(bounds_of(self.theorem, sample, 0.0), posinf=0, neginf=0) if self.is_free else 0.0
+        ratios = ratio_of(sample.regrets - rest, bounds - rest)
         if np.isnan(ratios).any():
             raise Unfit("the bound has no value there")
         return ratios
+
+    def point(self, entry: Entry) -> Point:
+        """How it stands at this horizon."""
+        if not (self.is_free and entry.sample and entry.score > 0):
+            return Point(self.game.horizon, entry.score, entry.error)
+        least = least_constant(self.theorem, entry.sample)
+        return Point(self.game.horizon, least, least * entry.error / entry.score)
 
     def _first(self, entry: Entry, results: Sequence[Result]) -> Sample:
         """Settle its comparator on these games: the one that it offers, or the best that its kind allows."""
@@ -123,7 +153,7 @@ class Field:
         sample, entry.comparator = max(samples, key=lambda pair: self._ratios(pair[0]).mean())
         return sample
 
-    def _play(self, entry: Entry, seeds: Sequence[int]) -> None:
+    def _play(self, entry: Entry, seeds: Sequence[int]) -> Entry:
         """The games on which a comparator was fitted flatter it, so they count only until there are others."""
         adversary, first = self.adversary(entry.contender), entry.sample
         if entry.comparator is None:
@@ -137,23 +167,30 @@ class Field:
                 entry.forget()
             entry.fitted = 0
             entry.add(sample, self._ratios(sample))
+        return entry
 
     def play(self, entry: Entry, seeds: Sequence[int]) -> bool:
         """Add these games to its record. If it cannot play them, it leaves the field, and the answer is False."""
         seeds = seeds[: int(entry.sample is None)] if entry.is_exact else seeds
         is_first = entry.comparator is None and _is_fitted_once(entry.contender)
         self.spent += entry.effort * len(seeds) + self.sampler.fitting * is_first
-        return self.attempt(entry, lambda: self._play(entry, seeds))
+        return self.attempt(entry, lambda: self._play(entry, seeds)) is not None
 
-    def attempt(self, entry: Entry, work: Callable[[], object]) -> bool:
+    def attempt(self, entry: Entry, work: Callable[[], _Value]) -> _Value | None:
         """A fault of a user's adversary or of the game is an error. One of ours only takes it out of the field."""
         family = self.families.get(entry.contender.family)
         try:
-            work()
-            return True
+            return work()
         except Crash as error:
-            self.crash = self.crash or f"Against {entry.contender.describe()}, at {self.game.describe()}: {error}"
+            self.crash = self.crash or f"At {self.game.describe()}: {error}"
+            self.obstacle = f"The learner failed, so the bound could not be tried there. {self.crash}"
             reason = "the learner failed"
+        except Blurred:
+            self.obstacle = self.obstacle or (
+                f"At {self.game.describe()}, a regret seemed to be past the bound, but round-off could have made that "
+                "much: large terms cancel, or small ones underflow. Shorter games may settle it."
+            )
+            reason = "round-off hides its regret"
         except Unfit as error:
             reason = str(error)
         except ArenaError as error:
@@ -164,7 +201,7 @@ class Field:
         self.unfit[entry.contender.family or "scripts"] = reason
         entry.forget()
         entry.score = -np.inf
-        return False
+        return None
 
     @property
     def ranked(self) -> list[Entry]:

@@ -11,12 +11,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena import Adversary, ArenaError, Learner, NotCompiled, Result, Rules, Theorem
-from arena.extend import Floats, HiddenCoins, Match, acts, comparison_for, compiling, open_match, refusal, started
+from arena import Adversary, ArenaError, CompiledLearner, Learner, NotCompiled, Result, Rules, Theorem
+from arena.extend import (
+    Floats,
+    HiddenCoins,
+    Match,
+    acts,
+    comparison_for,
+    compiling,
+    is_own,
+    open_match,
+    refusal,
+    started,
+)
+from proofs_check.claims import comparators
 from proofs_check.scripts.scripted import Scripted
+from proofs_check.scripts.source import in_python
 
 DELTA = 0.05  # of a bound with high probability, unless the claim or the learner has its own
 COPIES, LONGEST_ESTIMATED = 4, 256  # for an adversary that asks for the distribution of a learner that acts
+_ROUND_OFF = 1e-9  # of the terms of a sum: 2^22 rounds, each with an error of one unit in the last place
+SHORT = 2**8  # the longest game that is quicker in Python than it is to compile
+_FOLLOWING, _BOUNDING = 1000.0, 0.3  # the effort of a bound for every round: in each game, and in each round
 SEES_COINS = "it would see coins that the learner has drawn and not yet played, which only --show-coins allows"
 
 
@@ -26,6 +42,10 @@ class OutOfTime(Exception):
 
 class Unfit(Exception):
     """The players do not fit each other, the game or the theorem's assumptions."""
+
+
+class Blurred(Exception):
+    """A regret is past the bound by no more than the round-off of the arithmetic."""
 
 
 class Crash(ArenaError):
@@ -56,6 +76,13 @@ class Sample:
     values: dict[str, float]
     worst: float
     quantities: tuple[dict[str, float], ...] = ()
+    terms: Floats | float = 0.0
+    """For each game, the sum of the sizes of the terms that were added up to the learner's charge."""
+
+    @property
+    def errors(self) -> Floats:
+        """What round-off may have added to each regret. It grows with the terms that cancel, and not with their sum."""
+        return _ROUND_OFF * (1 + np.nan_to_num(np.abs(self.losses), posinf=0.0) + self.terms)  # type: ignore[no-any-return]
 
     def __len__(self) -> int:
         return len(self.seeds)
@@ -63,11 +90,15 @@ class Sample:
     def joined(self, other: Sample) -> Sample:
         regrets, losses = np.append(self.regrets, other.regrets), np.append(self.losses, other.losses)
         values, quantities = least_of([self.values, other.values]), self.quantities + other.quantities
-        return Sample([*self.seeds, *other.seeds], regrets, losses, values, max(self.worst, other.worst), quantities)
+        terms = np.concatenate([np.broadcast_to(each.terms, len(each)) for each in (self, other)])
+        seeds, worst = [*self.seeds, *other.seeds], max(self.worst, other.worst)
+        return Sample(seeds, regrets, losses, values, worst, quantities, terms)
 
     def part(self, games: slice) -> Sample:
         numbers = self.seeds[games], self.regrets[games], self.losses[games]
-        return Sample(*numbers, self.values, self.worst, self.quantities[games])
+        return Sample(
+            *numbers, self.values, self.worst, self.quantities[games], np.broadcast_to(self.terms, len(self))[games]
+        )
 
     @property
     def means(self) -> dict[str, float]:
@@ -99,6 +130,7 @@ class Sampler:
             raise Unfit(str(error)) from None
         self.values = {"delta": DELTA} | theorem.values(self.started, game) | self.comparison.values
         self.names_quantities = bool(theorem.names() & {*game.final_quantities, *learner.final_quantities})
+        self.plays_short_games_in_python = is_own(learner) and not isinstance(learner, CompiledLearner)
         self.covers_every_round = theorem.covers_every_round(self.started)
         if broken := theorem.unmet(self.values):
             raise Unfit(f"the theorem assumes {broken}")
@@ -108,6 +140,16 @@ class Sampler:
     def _equipped(self, learner: Learner) -> Learner:
         return self.game.equip(learner)
 
+    def leads(self, values: Mapping[str, float]) -> dict[int, float]:
+        """See `Finding.leads`. The leading term is the power of T that the bound comes to follow far beyond it."""
+        if self.theorem.names() & {"L", "C", *self.started.tuning} or self.names_quantities:
+            return {}  # those change with T in ways that the formula does not show
+        horizons = self.game.horizon * 4.0 ** np.array([0, -1, -2, -3, -4, 12, 13])
+        bounds = np.array([self.theorem.value({**values, "T": each, "t": each}) for each in horizons])
+        with np.errstate(all="ignore"):
+            leading = bounds[-1] * (horizons / horizons[-1]) ** (np.log(bounds[-1] / bounds[-2]) / np.log(4))
+            return dict(zip(map(int, horizons[:5]), np.fmax(1, bounds / leading).tolist(), strict=False))
+
     def compares_in_hindsight(self, kind: str) -> bool:
         """A bound in expectation against an adaptive adversary covers only comparators fixed before play."""
         is_known = kind != "adaptive" and self.theorem.adversary != "iid" and not self.comparison.follows_learner
@@ -116,16 +158,27 @@ class Sampler:
     @property
     def fitting(self) -> float:
         """The effort of finding the best comparator of one game."""
-        return self.comparison.effort
+        return self.comparison.effort + comparators.EFFORT * bool(self.theorem.names() & {*self.game.final_quantities})
 
     @property
     def scoring(self) -> float:
         """The effort of following one game's regret round by round, if the theorem asks for that."""
-        return self.covers_every_round * self.comparison.round_effort * self.game.horizon
+        return self.covers_every_round * (_FOLLOWING + (self.comparison.round_effort + _BOUNDING) * self.game.horizon)
 
     @property
     def _records(self) -> bool:
-        return self.comparison.record or self.covers_every_round
+        return self.comparison.record or self.covers_every_round or self._may_cancel
+
+    @property
+    def _may_cancel(self) -> bool:
+        """Whether losses of any size and either sign can hide in a small sum."""
+        return self.game.loss_range[0] == -math.inf
+
+    def _terms(self, result: Result, charged: float) -> float:
+        if self._may_cancel:
+            return float(np.nan_to_num(np.abs(result._course.expected).sum(), posinf=0.0))
+        sizes = np.abs([self.comparison.least, self.comparison.worst, charged])
+        return float(sizes[np.isfinite(sizes)].max(initial=0))
 
     def _check_time(self) -> None:
         """Compiling is not counted, or the state of the cache would decide the verdict."""
@@ -138,6 +191,9 @@ class Sampler:
         if self.theorem.adversary == "iid":  # a script has no means, and plays only to probe the learner
             kinds = [] if isinstance(adversary, Scripted) else [*kinds, "pseudo"]
         usual = {"sides": self.conditions.compiled, "record": self._records, "convex": self.comparison.convex}
+        is_short = self.game.horizon <= SHORT and not options.get("sides", self.conditions.compiled)
+        if isinstance(adversary, Scripted) and is_short and self.plays_short_games_in_python:
+            adversary = in_python(adversary.script, self.game)
         usual |= {"regret": kinds, "estimate_copies": COPIES}
         try:
             return open_match(learner or self.learner, adversary, self.game, seed, **usual | options)  # type: ignore[arg-type]
@@ -186,7 +242,11 @@ class Sampler:
     def pooled(self, results: Sequence[Result]) -> Comparator:
         """The best for these games together, to be held fixed in others."""
         self._check_time()
-        return Comparator("fixed", self.comparison.best(results))
+        best = self.comparison.best(results)
+        if self.names_quantities and comparators.depends_on_comparator(self.theorem, self.comparison, best, results[0]):
+            known = {"C": 1.0, **self.values}
+            best = comparators.hardest(self.comparison, best, results, lambda own: self.theorem.value(known | own))
+        return Comparator("fixed", best)
 
     def comparator_in(self, result: Result, comparator: Comparator) -> Any:
         if comparator.how == "hindsight":
@@ -239,7 +299,8 @@ class Sampler:
         if np.isnan(regrets := charged - losses).any():
             raise ArenaError(f"A regret in the {self.game.kind} game is not a number. See arena check on the game.")
         worst = self.comparison.worst * (rounds.max() / self.game.horizon)
-        return Sample([result.seed for result in results], regrets, losses, values, worst, quantities)
+        terms = np.array(list(map(self._terms, results, charged)))
+        return Sample([result.seed for result in results], regrets, losses, values, worst, quantities, terms)
 
     def measure(self, adversary: Adversary, comparator: Comparator, seeds: Sequence[int], **options: Any) -> Sample:
         """Play the seeds a few at a time, so that the rounds of many long games are never held at once."""

@@ -9,23 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.extend import Floats
-from proofs_check.ladder.families import Contender
-from proofs_check.ladder.measuring import Comparator, Sample
-from proofs_check.ladder.profile import Profile
+from proofs_check.claims.scoring import Comparator, Sample
+from proofs_check.evidence.growth import Point
 from proofs_check.scripts.palette import Survey
 from proofs_check.scripts.script import Epochs, Move
+from proofs_check.search.families import Contender
+from proofs_check.search.profile import Profile
 
 _MOST_GROWTH = 2.0  # that is believed of a ratio from one rung to the next, as of T against √T
 _DRIFT = 0.25  # the share by which a ratio is expected to change from one rung to the next
 _SKEW, _FEWEST, _PRIOR = 5, 4, 16  # see `Entry.outlying`
-
-
-class Point(NamedTuple):
-    """The ratio of regret to bound at one horizon, and its standard error."""
-
-    horizon: int
-    ratio: float
-    error: float
 
 
 class Outlier(NamedTuple):

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from arena import ArenaError, Rules
-from proofs_check.stepwise.results import Proof, plain
-from proofs_check.tunings import in_words
-
-FALSE_ALARM = 1e-3
+from proofs_check.claims.tunings import in_words
+from proofs_check.evidence.ledger import FALSE_ALARM
+from proofs_check.stepwise.results import EVIDENCE, Proof, plain
 
 
 @dataclass(frozen=True)
@@ -22,8 +21,9 @@ class Finding:
 
     The `verdict` is one of the four, or "outside" the assumptions, with the `reason`. With a free constant, `bound` is
     at C = 1, and `least_constant` and its standard error say what C the game needs. `attack` has a script in words.
-    An inconclusive game has a `doubt`: "tie", "noise" or "excess", from the slightest to the gravest. `tuning` has
+    An inconclusive game has a `doubt`: "noise" if its mean is well under the bound, and else "excess". `tuning` has
     those of the learner's parameters that the theorem has searched. A bound for every round was tightest after `round`.
+    The `interval` holds its true ratio with a chance of 99%. A scout is at a great size or an unusual tuning.
     `rival` is the attack's script, or else its spec if it has one.
     """
 
@@ -47,6 +47,10 @@ class Finding:
     doubt: str = ""
     tuning: Mapping[str, float] = field(default_factory=dict)
     round: int | None = None
+    interval: tuple[float, float] | None = None
+    is_scout: bool = False
+    leads: Mapping[int, float] = field(default_factory=dict, repr=False)
+    """At this horizon and some shorter ones, the bound divided by its leading term, if that can be worked out."""
     rival: Any = field(default=None, repr=False, compare=False)
 
     @property
@@ -92,19 +96,33 @@ class Verification:
     reach: int | None = None
     to_try: Mapping[str, Any] = field(default_factory=dict)
     learner: Any = field(default=None, repr=False, compare=False)
+    scouted: tuple[Finding, ...] = ()
+    """The games that scouts played at other tunings than those that `games` shows."""
+    covered: Mapping[str, list[Any]] = field(default_factory=dict)
+    """The values of T, of each size and of each searched parameter, in the games that were under the bound."""
 
     @property
     def tightest(self) -> Finding | None:
-        """The game of greatest ratio, a vacuous one only if all are."""
-        measured = [each for each in self.games if each.ratio is not None]
+        """The violation, or else the game of greatest ratio, a vacuous one only if all are."""
+        measured = [each for each in (*self.games, *self.scouted) if each.ratio is not None]
         return max(
-            measured, key=lambda each: (each.verdict != "vacuous", each.least_constant or each.ratio), default=None
+            measured,
+            key=lambda e: (e.verdict == "violated", e.verdict != "vacuous", e.least_constant or e.ratio),
+            default=None,
         )
 
+    @property
+    def assurance(self) -> str:
+        """How far the verdict can be trusted."""
+        if self.witness is None:
+            return EVIDENCE
+        if len(self.witness.get("seeds", ())) < 2:
+            return "One game shows it, by more than round-off."
+        return f"A false alarm has a chance of at most {FALSE_ALARM}."
+
     def to_dict(self) -> dict[str, Any]:
-        top = {
-            name: plain(getattr(self.tightest, name, None)) for name in ("measured", "bound", "ratio", "least_constant")
-        }
+        names = "measured", "bound", "ratio", "interval", "least_constant"
+        top = {name: plain(getattr(self.tightest, name, None)) for name in names}
         proofs = [each.to_dict() for each in self.proofs]
         return {**plain(self), **top, "proofs": proofs, "false_alarm_rate": FALSE_ALARM}
 

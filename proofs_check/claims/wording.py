@@ -5,7 +5,7 @@ import dataclasses
 
 from arena import ArenaError, Learner, Range, Rules, Theorem
 from arena.extend import Formula, check_number
-from proofs_check.ladder.measuring import DELTA, Sampler, Unfit
+from proofs_check.claims.scoring import DELTA, Sampler, Unfit
 
 _HOLDS = {
     "expectation": "in expectation",

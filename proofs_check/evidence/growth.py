@@ -1,5 +1,6 @@
 """Whether a ratio is heading for 1, and whether the least constant of a bound grows, as a size of the game does."""
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Iterator, Sequence
@@ -7,13 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proofs_check.harness.results import MARGIN
-from proofs_check.ladder.standings import Point
-from proofs_check.verification.results import Finding, Growth
+from proofs_check.evidence.findings import Finding, Growth
 
+MARGIN = 0.07  # the least exponent that counts as growth, and not as the slow approach to a limit
 _NEAR = 4**5  # a ratio that rises slowly is heading for 1 only if it would get there within this factor of the size
 _SLOWEST = 0.01  # the exponent of a steady rise that is worth a doubt
 _OVERSHOOT = 1.05  # by which the estimate of a limit of 1 may be too high
+
+
+class Point(NamedTuple):
+    """At one size: the ratio of regret to bound, or the least constant if that is free; and its standard error."""
+
+    horizon: int
+    ratio: float
+    error: float
+
+    @property
+    def is_positive(self) -> bool:
+        """Beyond its noise. No power can be fitted to a point that may be 0."""
+        return 2 * self.error + 1e-9 < self.ratio < math.inf
 
 
 class Heading(NamedTuple):
@@ -21,6 +34,14 @@ class Heading(NamedTuple):
 
     exponent: float
     crossing: float
+
+
+class Rise(NamedTuple):
+    """An attack whose ratio is heading for 1, or whose least constant grows. `found` is its last game."""
+
+    found: Finding
+    points: Sequence[Point]
+    heading: Heading
 
 
 def _is_above(high: Point, low: Point, errors: float) -> bool:
@@ -58,6 +79,8 @@ def heading(points: Sequence[Point], is_free: bool = False, errors: float = 3) -
     is_steady, points = _keeps_rising(points), points[-3:]
     if len(points) < 2 or min(points[-2].ratio, points[-1].ratio) <= 0:
         return None
+    if is_free and not all(each.is_positive for each in points[-2:]):
+        return None
     *_, middle, last = points
     if not (_is_above(last, middle, 1) and _is_above(last, min(points, key=lambda each: each.ratio), errors)):
         return None
@@ -72,6 +95,15 @@ def heading(points: Sequence[Point], is_free: bool = False, errors: float = 3) -
     else:
         rises = (exponent > MARGIN or factor < _NEAR or is_steady) and _limit(*points) > _OVERSHOOT
     return Heading(exponent, last.horizon * factor) if rises else None
+
+
+def rise(found: Finding, points: Sequence[Point], errors: float) -> Rise | None:
+    """A ratio also rises as the bound's lesser terms fade. That is no doubt if the leading term alone stays above."""
+    is_free, leads = found.least_constant is not None, [found.leads.get(each.horizon, 1.0) for each in points]
+    lead = [Point(e.horizon, e.ratio * factor, e.error * factor) for e, factor in zip(points, leads, strict=True)]
+    plain, leading = heading(points, is_free, errors), heading(lead, is_free, errors)
+    ahead = (plain or leading) if leading or (lead and lead[-1].ratio > 1) else None
+    return ahead and Rise(found, points[-3:], ahead)
 
 
 def fitted(points: Sequence[Point], last: Finding) -> Growth:
@@ -110,8 +142,8 @@ def lines_of(findings: Sequence[Finding]) -> Iterator[tuple[str, list[Finding]]]
 
 
 def growth_of(findings: Sequence[Finding]) -> dict[str, Growth]:
-    """For each field, over the last three games of the line that reaches the longest horizon."""
-    usable = [each for each in findings if each.least_constant and np.isfinite(each.least_constant_error or 0)]
+    """For each size, over the last three games of the line that reaches the longest horizon."""
+    usable = [each for each in findings if each.least_constant and point_of(each).is_positive]
     chosen: dict[str, list[Finding]] = {}
     for field, line in lines_of(usable):
         rivals = line, chosen.get(field, line)
@@ -120,3 +152,17 @@ def growth_of(findings: Sequence[Finding]) -> dict[str, Growth]:
         _symbol(line, field): fitted([point_of(each, field) for each in line[-3:]], line[-1])
         for field, line in chosen.items()
     }
+
+
+def growth_along(trails: Sequence[tuple[Finding, Sequence[Point], float]]) -> Growth | None:
+    """With the horizon, along one attack at a time: the steepest that grows, or else the one that reaches furthest.
+
+    Each trail has one attack's least constants. It ends in that finding, in a game whose tightest attack needs that
+    constant. One that is still under the tightest may only be catching up, and grows only if it does not level off.
+    """
+    fits = []
+    for found, trail, tightest in trails:
+        if sum(each.is_positive for each in trail[-3:]) == 3:
+            fit, is_tightest = fitted(trail[-3:], found), trail[-1].ratio + 2 * trail[-1].error >= tightest
+            fits.append(dataclasses.replace(fit, grows=fit.grows and bool(is_tightest or heading(trail, True))))
+    return max(fits, key=lambda e: (e.grows, e.exponent if e.grows else e.values[-1], e.constants[-1]), default=None)

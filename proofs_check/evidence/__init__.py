@@ -1,0 +1,1 @@
+"""What a sample of games shows, and the verdict. Nothing here chooses an attack."""
