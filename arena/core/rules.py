@@ -376,6 +376,6 @@ class Rules(Referee[OutcomeType], Parametrised):
         return self  # it never changes
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without what `cached_property` has worked out, so that a game's fingerprint does not depend on its use."""
+        """Without what `cached_property` has worked out, so that a game's digest does not depend on its use."""
         cached = {name for name in vars(self) if isinstance(getattr(type(self), name, None), functools.cached_property)}
         return {name: value for name, value in vars(self).items() if name not in cached}

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from helpers import Calls, Says, Uniform, Z, same_transcript
+from helpers import Random, Says, Uniform, Z, same_transcript
 
 import arena
 
@@ -53,12 +53,14 @@ def test_two_front_answers_the_present_policy():
 
 def test_least_likely_is_its_description_in_python():
     game = arena.Game(4, 3, 500, x_norm=2)
-    rng = np.random.default_rng(np.random.SeedSequence(0).spawn(3)[1])
 
-    def choose(view):
-        x = rng.standard_normal(3)
-        x *= 2 / math.sqrt(sum(x * x))
-        return x, view.policy(x).argmin()
+    class Described(Random):
+        sight = "policy"
+
+        def choose(self, view):
+            x = self.rng.standard_normal(3)
+            x *= 2 / math.sqrt(sum(x * x))
+            return x, view.policy(x).argmin()
 
     built_in = arena.play("gaptron", "least_likely", game, record=True)
-    assert same_transcript(built_in, arena.play("gaptron", Calls(choose, "policy"), game, record=True))
+    assert same_transcript(built_in, arena.play("gaptron", Described(), game, record=True))

@@ -15,8 +15,9 @@ import arena
 import arena.extend
 import learners
 import proofs_check
+from arena.base.digests import digest
 from arena.plugins.games import game_spec
-from arena.runner.packing import fingerprint, round_trip
+from arena.runner.packing import round_trip
 
 
 class Diary(arena.Learner):
@@ -105,7 +106,7 @@ def test_a_learner_that_does_not_declare_delays_is_refused_and_so_is_a_subclass_
 def test_a_delayed_game_travels_and_a_field_of_a_users_game_stays_its_own():
     game = arena.delayed(arena.LinearGame("corners", 9), 2, "uniform")
     assert pickle.loads(pickle.dumps(game)) == round_trip(game) == game != arena.delayed(game, 3, "uniform")
-    assert fingerprint(game) != fingerprint(arena.delayed(game, 3, "uniform"))
+    assert digest(game) != digest(arena.delayed(game, 3, "uniform"))
     assert game_spec(games.Delayed).with_fields({"delay": 2}).build(horizon=5).feedback_delay == 0
     for bad, cause in ((-1, "fixed"), "in .0"), ((1.5, "fixed"), "whole"), ((1, "poisson"), "Unknown delay_law"):
         with pytest.raises(arena.ArenaError, match=cause):

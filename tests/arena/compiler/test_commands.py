@@ -133,7 +133,7 @@ def test_a_tournament_gives_the_hint_only_if_all_would_compile(plugin, monkeypat
 
 @pytest.mark.parametrize("name", ["Mine", "Loud"])
 def test_verify_compiles_when_it_pays_and_else_says_that_it_went_on_in_python(plugin, monkeypatch, name):
-    claim = {"regret": "external", "bound": "0.02*T", "oblivious": True, "arms": 3, "horizons": [64], "workers": 1}
+    claim = {"regret": "external", "bound": "0.02*T", "oblivious": True, "arms": 3, "horizons": [512], "workers": 1}
     monkeypatch.setattr("arena.engine.opening.PAYS", 1e99)
     plain = proofs_check.verify(f"{plugin}:{name}", **claim)
     monkeypatch.setattr("arena.engine.opening.PAYS", 0)
