@@ -42,17 +42,21 @@ def _state(values: Any) -> str:
     return str(_State(plain, follows=by_name))
 
 
-def _states(instance: Any, call: Call) -> tuple[str, str]:
-    return _state([*call.arguments, *call.keywords.values()]), _state([*vars(instance), *vars(instance).values()])
+def _of_arguments(call: Call) -> str:
+    return _state([*call.arguments, *call.keywords.values()])
+
+
+def _of_attributes(instance: Any) -> str:
+    return _state([*vars(instance), *vars(instance).values()])
 
 
 def _run_and_note(method: Callable[..., None], instance: Any, given: Call, call: Call | None) -> None:
-    before = _states(instance, call)[0] if call else ""
+    before = _of_arguments(call) if call else ""
     method(instance, *given.arguments, **given.keywords)
     if call:
         if id(instance) not in _origins:
             weakref.finalize(instance, _origins.pop, id(instance))
-        _origins[id(instance)] = call, before, _states(instance, call)[1]
+        _origins[id(instance)] = call, before, _of_attributes(instance)
 
 
 def _noting(name: str, method: Callable[..., None]) -> Callable[..., None]:
@@ -86,7 +90,7 @@ def note_constructions(cls: type) -> None:
 def origin_of(instance: Any) -> Call | None:
     """The call that builds it again, unless it or an argument has changed since."""
     call, *states = _origins.get(id(instance), (None,))
-    return call if call and tuple(states) == _states(instance, call) else None
+    return call if call and states == [_of_arguments(call), _of_attributes(instance)] else None
 
 
 def _named_by(function: Any) -> list[Any]:

@@ -24,7 +24,7 @@ from proofs_check.search.field import Rivals
 from proofs_check.search.queue import Order
 from proofs_check.search.standings import Entry, Memory
 
-_SEARCHING, _CHOOSING, _STRETCHING, _WRITING, _MEASURING = range(5)
+_SEARCHING, _FINISHING, _MEASURING = range(3)
 _SLACK = 0.015  # the share of the regret that a simpler attack may give up
 _FEWEST, _MOST = 4, 400  # games on which two attacks are compared, or one is measured
 
@@ -97,7 +97,7 @@ def search(game: Rules, learner: Learner, theorem: Theorem, _: Any, order: Order
 
 def choose(game: Rules, learner: Learner, theorem: Theorem, _: Any, order: Order) -> Contender:
     """The best of the leaders. A script wins a near tie, since it can be read."""
-    hunt = _Hunt(game, learner, theorem, order, _CHOOSING)
+    hunt = _Hunt(game, learner, theorem, order, _FINISHING)
     assert order.memory
     entries = list(filter(None, map(hunt.enter, order.memory.leaders)))
     first = max(2, int(order.effort / sum(each.effort for each in entries) / 4))
@@ -109,7 +109,7 @@ def choose(game: Rules, learner: Learner, theorem: Theorem, _: Any, order: Order
 
 
 def simplify(game: Rules, learner: Learner, theorem: Theorem, _: Any, order: Order, contender: Contender) -> Contender:
-    hunt = _Hunt(game, learner, theorem, order, _WRITING)
+    hunt = _Hunt(game, learner, theorem, order, _FINISHING)
     entry = hunt.entry(contender)
     return hunt.simplified(entry, _SLACK, hunt.games(entry, order.effort / 40), 2 * order.effort).contender
 
@@ -118,7 +118,7 @@ def stretch(
     game: Rules, learner: Learner, theorem: Theorem, _: Any, order: Order, contender: Contender, longest: int
 ) -> Contender:
     """Of the scripts that are the same at the `longest` horizon, the best in this shorter game."""
-    hunt = _Hunt(game, learner, theorem, order, _STRETCHING)
+    hunt = _Hunt(game, learner, theorem, order, _FINISHING)
     best = hunt.entry(contender)
     seeds, last = hunt.seeds(hunt.games(best, order.effort / 20)), None
     hunt.play(best, seeds)
@@ -140,7 +140,7 @@ class Written(NamedTuple):
 
 
 def write(game: Rules, learner: Learner, theorem: Theorem, _: Any, order: Order, contender: Contender) -> Written:
-    hunt = _Hunt(game, learner, theorem, order, _WRITING)
+    hunt = _Hunt(game, learner, theorem, order, _FINISHING)
     games = hunt.games(hunt.entry(contender), order.effort / 2)
     summary = f"An attack on {type(learner).__name__}, found at {game.describe()}."
     if script := contender.script:
