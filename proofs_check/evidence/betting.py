@@ -12,7 +12,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from arena import Theorem
 from arena.extend import Floats
@@ -27,7 +26,7 @@ _GRID = 257  # comparators' losses at which a line is held above the bound
 def chance_of(payoffs: Floats) -> Floats:
     """After each game, 1 over the greatest wealth so far: a p-value that is valid at any time."""
     logs = np.cumsum(np.log1p(np.outer(np.minimum(payoffs, 1e100), _STAKES)), axis=0)
-    return np.exp(-np.maximum.accumulate(np.maximum(0, special.logsumexp(logs, axis=1, b=_WEIGHTS))))
+    return np.exp(-np.maximum.accumulate(np.maximum(0, np.logaddexp.reduce(logs + np.log(_WEIGHTS), axis=1))))
 
 
 def games_needed(payoffs: Floats, level: float) -> float:

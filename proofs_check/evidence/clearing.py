@@ -7,7 +7,6 @@ Each statistic is a martingale with a mean of 1 if the bound is just met. By Vil
 import math
 
 import numpy as np
-from scipy import special
 
 DOUBT = 0.01
 _PRECISION = 0.1  # of the normal prior on the mean, in units of the regret's own variance
@@ -28,6 +27,6 @@ def half_width(count: int) -> float:
 
 def fails_seldom(failures: int, count: int, delta: float) -> bool:
     """Whether so few games past the bound show that their chance is under `delta`. This holds for any distribution."""
-    rates = _SHARES * delta
-    logs = special.xlogy(failures, _SHARES) + (count - failures) * (np.log1p(-rates) - math.log1p(-delta))
-    return bool(special.logsumexp(logs, b=_WEIGHTS) >= -math.log(DOUBT))
+    failing = np.array([-math.inf if failures else 0.0, failures * math.log(_SHARES[1])])
+    logs = failing + (count - failures) * (np.log1p(-_SHARES * delta) - math.log1p(-delta))
+    return bool(np.logaddexp.reduce(logs + np.log(_WEIGHTS)) >= -math.log(DOUBT))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import itertools
 import math
+import statistics
 from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from arena import Theorem
 from arena.extend import Floats
@@ -65,7 +65,7 @@ def judge(theorem: Theorem, sample: Sample, constant: float = 1.0) -> Judgement:
         delta = delta_of(theorem, sample.values)
         pick = order[math.ceil((1 - delta) * count) - 1]
         holds = fails_seldom(int((excess > 0).sum()), count, delta)
-        density = math.exp(-(special.ndtri(delta) ** 2) / 2) / math.sqrt(2 * math.pi)
+        density = statistics.NormalDist().pdf(statistics.NormalDist().inv_cdf(delta))
         error *= math.sqrt(delta * (1 - delta) / count) / density  # as for a quantile of normal regrets
     measured, bound, loss = regrets[pick], bounds[pick], sample.losses[pick]
     if theorem.holds == "expectation":

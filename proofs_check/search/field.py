@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import statistics
 import zlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from scipy import special
 
 from arena import Adversary, ArenaError, IllegalMove, NotCompiled, Result
 from proofs_check.claims.scoring import (
@@ -65,7 +65,7 @@ class Field:
         self.is_free = has_free_constant(self.theorem, sampler.values)
         self._tail = _PATH_TAIL * (self.theorem.holds == "path")
         if self.theorem.holds == "high_probability":
-            self._tail = max(0.0, float(-special.ndtri(delta_of(self.theorem, sampler.values))))
+            self._tail = max(0.0, -statistics.NormalDist().inv_cdf(delta_of(self.theorem, sampler.values)))
 
     def seeds(self, count: int) -> list[int]:
         """Seeds that have not been used."""

@@ -55,7 +55,7 @@ from proofs_check.verification.gathering import (
 )
 from proofs_check.verification.proposals import USUAL, Proposals, rise_of
 from proofs_check.verification.recalling import recalled
-from proofs_check.verification.reproducing import reproduces
+from proofs_check.verification.reproducing import new_process, reproduces
 
 _ACTS = (
     "The learner draws its own actions, so regrets are realised ones. If it draws at random, an adversary that asks "
@@ -218,33 +218,36 @@ def verify(
         return list(proofs.values()), tracks, search.is_cut
 
     sides = sides_that_pay(examples[theorems[0].name], _GAMES * max(horizons or [USUAL]) * effort)
-    (checked, tracks, is_cut), in_python = compiled_or_not(run, sides)
-    found, proofs = findings_of(tracks), list(filter(None, checked))
-    growth, by_turns = growth_in(found, tracks) if any(map(has_free_constant, theorems)) else ({}, [])
-    rises = [rise for each in tracks if not each.is_scout and (rise := rise_of(each))]
-    rises.sort(key=lambda each: each.heading.crossing)
-    obstacles = [*obstacles_of(tracks, is_scout=False), *unclear_lemmas(proofs), *by_turns]
-    verdict = verdict_of(Evidence(found, proofs, growth, rises, obstacles, is_cut, budget, effort))
-    notes = [*in_python, *[_ACTS] * acts(own), *notes_of(found, families, tracks, not show_coins)]
-    if untried := {name: value for each in tunings.values() for name, value in each.untried.items()}:
-        notes.append(f"It was tried only at {tuning_in_words(untried)}. Declare an arena.Range, and that is searched.")
-    if is_cut:
-        reached = max((each.game.horizon for each in found), default=0)
-        notes.append(f"The budget of {budget:g} s ended the search" + (f" at T = {reached:,}." if reached else "."))
-    if len(proofs) < len(checked):
-        notes.append("The lemmas were not checked in time. Raise --budget, or run arena lemmas.")
-    saved = None
-    if found and found[-1].verdict == "violated":
-        saved = witness.of_game(learner, named[found[-1].theorem], theorem, found[-1], sized)
-        accused = tuned(own, found[-1].tuning), named[found[-1].theorem], found[-1].game
-    elif verdict.verdict == "violated":
-        name, step = next((p.theorem, p.first_failure) for p in proofs if p.first_failure and not p.unmet)
-        saved = witness.of_lemma(learner, named[name], theorem, step, spec, tunings[name].starts[0])
-        assert step.counterexample
-        accused = tuned(own, saved["tuning"]), named[name], step.counterexample.game
-    if saved and not reproduces(saved, *accused, families):
-        found = [dataclasses.replace(e, verdict="inconclusive") if e.verdict == "violated" else e for e in found]
-        saved, verdict = None, Verdict("inconclusive", _UNREPEATED)
+    with new_process() as fresh:
+        (checked, tracks, is_cut), in_python = compiled_or_not(run, sides)
+        found, proofs = findings_of(tracks), list(filter(None, checked))
+        growth, by_turns = growth_in(found, tracks) if any(map(has_free_constant, theorems)) else ({}, [])
+        rises = [rise for each in tracks if not each.is_scout and (rise := rise_of(each))]
+        rises.sort(key=lambda each: each.heading.crossing)
+        obstacles = [*obstacles_of(tracks, is_scout=False), *unclear_lemmas(proofs), *by_turns]
+        verdict = verdict_of(Evidence(found, proofs, growth, rises, obstacles, is_cut, budget, effort))
+        notes = [*in_python, *[_ACTS] * acts(own), *notes_of(found, families, tracks, not show_coins)]
+        if untried := {name: value for each in tunings.values() for name, value in each.untried.items()}:
+            notes.append(
+                f"It was tried only at {tuning_in_words(untried)}. Declare an arena.Range, and that is searched."
+            )
+        if is_cut:
+            reached = max((each.game.horizon for each in found), default=0)
+            notes.append(f"The budget of {budget:g} s ended the search" + (f" at T = {reached:,}." if reached else "."))
+        if len(proofs) < len(checked):
+            notes.append("The lemmas were not checked in time. Raise --budget, or run arena lemmas.")
+        saved = None
+        if found and found[-1].verdict == "violated":
+            saved = witness.of_game(learner, named[found[-1].theorem], theorem, found[-1], sized)
+            accused = tuned(own, found[-1].tuning), named[found[-1].theorem], found[-1].game
+        elif verdict.verdict == "violated":
+            name, step = next((p.theorem, p.first_failure) for p in proofs if p.first_failure and not p.unmet)
+            saved = witness.of_lemma(learner, named[name], theorem, step, spec, tunings[name].starts[0])
+            assert step.counterexample
+            accused = tuned(own, saved["tuning"]), named[name], step.counterexample.game
+        if saved and not reproduces(fresh, saved, *accused, families):
+            found = [dataclasses.replace(e, verdict="inconclusive") if e.verdict == "violated" else e for e in found]
+            saved, verdict = None, Verdict("inconclusive", _UNREPEATED)
     claims = {each.name: in_words(each, own, examples[each.name]) for each in theorems}
     games = one_for_each_game(found)
     shown = [(each.theorem, each.game.to_dict(), each.tuning) for each in games]

@@ -49,7 +49,7 @@ class Proposals:
         self._horizons = sorted(set(horizons)) if horizons else [*lower_rungs(USUAL), USUAL]
         has_lower = horizons and not (is_own or search.has_one_horizon)
         self.rungs = [*(lower_rungs(self._horizons[0]) if has_lower else []), *self._horizons]
-        self._glanced = [dataclasses.replace(each, found={}) for each in tracks if not each.is_scout]
+        self._glanced = [dataclasses.replace(each, found={}) for each in tracks]
         self._rare: dict[Track, int] = {}
         self._widened = 0
 
@@ -71,6 +71,18 @@ class Proposals:
         rises = [(each, found) for each in self.tracks if (found := rise_of(each))]
         return sorted(rises, key=lambda pair: pair[1].heading.crossing)
 
+    @staticmethod
+    def _leading(tracks: Sequence[Track]) -> list[Track]:
+        """The few scouts that promise more than any usual game does, the best first."""
+        usual = max(each.promise for each in tracks if not each.is_scout)
+        ahead = [each for each in tracks if each.is_scout and each.memory and each.promise > usual]
+        return heapq.nlargest(_FOLLOWED, ahead, lambda each: each.promise)
+
+    def _parties(self, tracks: Sequence[Track]) -> tuple[list[Track], list[Track]]:
+        """Those that share the main effort, and the scouts that must do with little until they lead."""
+        main = [*(each for each in tracks if not each.is_scout), *self._leading(tracks)]
+        return main, [each for each in tracks if each not in main]
+
     def _searches(self, given: Mapping[Track, float], horizon: int) -> list[Step]:
         work = trial.search if horizon in self._horizons or horizon > self._horizons[-1] else trial.prepare
         return [Step(work, track, horizon, effort, (self._is_own,)) for track, effort in given.items()]
@@ -89,7 +101,8 @@ class Proposals:
             return []
         horizon = rungs[turn]
         effort = self._effort * next(each for most, each in _GLANCES.items() if horizon <= most)
-        given = shares(self._glanced, horizon, effort, effort / 3)
+        usual, scouts = self._parties(self._glanced)
+        given = shares(usual, horizon, effort, effort / 3) | shares(scouts, horizon, effort / 2, effort / 6)
         work = trial.glance if horizon in self._horizons else trial.prepare
         return [Step(work, each, horizon, given[each], (False,), horizon <= SHORT) for each in given]
 
@@ -105,6 +118,14 @@ class Proposals:
             if ahead and ahead.crossing < 16 * size and size < 96:
                 yield Track(track.theorem, {**track.fields, field: 2 * size}, track.tuning)
 
+    def _crossed(self) -> Iterator[Track]:
+        """The tuning of the scout that leads, in the other usual games. Each starts from that game's attacks."""
+        for leader in self._leading(self.tracks)[:1]:
+            usual = [each for each in self.tracks if each.theorem is leader.theorem and not each.is_scout]
+            for track in heapq.nlargest(_ADDED, usual, lambda each: each.promise):
+                memory = track.memory and dataclasses.replace(track.memory, promise=leader.promise)
+                yield Track(track.theorem, track.fields, leader.tuning, memory, is_scout=True)
+
     def _retuned(self) -> Iterator[Track]:
         """Tunings beside the most promising ones. Each starts from the attacks on its neighbour."""
         for track in sorted((each for each in self.tracks if each.memory), key=lambda each: -each.promise):
@@ -114,7 +135,7 @@ class Proposals:
 
     def _widen(self, horizon: int) -> None:
         most = len(self.tracks) + _ADDED
-        for new in (*self._doubled(horizon), *self._retuned()):
+        for new in (*self._doubled(horizon), *self._crossed(), *self._retuned()):
             known = [(each.theorem, each.fields, each.tuning) for each in self.tracks]
             if len(self.tracks) < most and (new.theorem, new.fields, new.tuning) not in known:
                 self.tracks.append(new)
@@ -128,7 +149,8 @@ class Proposals:
             self._widen(self.rungs[turn - 1])
         horizon, effort = self.rungs[turn], self._effort * (max(1, 4 / len(self._horizons)) if self._asked else 1)
         effort /= 1 if horizon in self._horizons else len(self.rungs) - len(self._horizons)
-        usual, scouts = ([each for each in self.tracks if each.is_scout == flag] for flag in (False, True))
+        effort /= 2 if horizon <= SHORT and not self._asked else 1  # the glance has searched there already
+        usual, scouts = self._parties(self.tracks)
         given = shares(usual, horizon, _RUNG * effort, _GAME * self._effort)
         first = max(usual, key=lambda each: each.promise)
         given = given or {first: first.need(horizon) / 2 if self._asked else 0.0}

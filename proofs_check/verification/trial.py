@@ -242,16 +242,18 @@ def search(game: Rules, learner: Learner, theorem: Theorem, own: Any, order: Ord
 
 def prepare(*setting: Any) -> Answer:
     """A game that the claim was not asked about only gives longer ones a start."""
-    if trial := opened(*setting):
-        trial.search(trial.effort)
-    return trial.memory() if trial else None, None
+    with _faults_of(setting[4], []):
+        (trial := Trial(*setting)).search(trial.effort)
+        return trial.memory(), None
+    return None, None
 
 
 def glance(*setting: Any) -> Answer:
     """It reports nothing but a violation, and ends at the first sign of one."""
-    if trial := opened(*setting):
-        trial.search(trial.effort, trial.is_enough, is_hasty=True)
-    return (trial.memory(), trial.accuse()) if trial else (None, None)
+    with _faults_of(setting[4], []):
+        (trial := Trial(*setting)).search(trial.effort, trial.is_enough, is_hasty=True)
+        return trial.memory(), trial.accuse()
+    return None, None
 
 
 def recall(*arguments: Any) -> Answer:
