@@ -17,6 +17,7 @@ from .needle import Needle as Needle
 from .random_moves import RandomMoves as RandomMoves
 from .random_walk import RandomWalk as RandomWalk
 from .replay import Replay as Replay
+from .self_play import SelfPlay as SelfPlay
 from .stochastic import Stochastic as Stochastic
 from .switching import Switching as Switching
 from .synthetic import SynNonSep as SynNonSep

@@ -73,7 +73,8 @@ def costs_of(
         for _ in range(repeats):
             referee.commit(x, y, 0)
         losses.append(np.array(referee.losses(x, y)))
-        scores.append(game.round_losses(referee, x, y, comparators))
+        p = (allowed := referee._allowed(x, len(losses[-1]))) / allowed.sum()
+        scores.append(game.round_losses(referee, x, y, comparators, int(p.argmax()), p))
     return as_finite(losses, "The losses"), np.array(scores)
 
 

@@ -105,8 +105,8 @@ class ConvexMinimax(CompiledAdversary[ConvexGame, State]):
     memory = 0
 
     def initial_state(self, game: ConvexGame, rng: np.random.Generator) -> State:
-        if game.has_own_losses:
-            raise ArenaError("it plays linear or quadratic losses. For losses of your own, try arena attack.")
+        if game.has_own_losses or game.domain == "simplex":
+            raise ArenaError("it plays linear or quadratic losses on a ball or a box. For others, try arena attack.")
         is_quadratic = game.family == "quadratic"
         require_memory(8 * game.horizon * is_quadratic, "A number for each round", "Play fewer rounds.")
         if len(shares := np.zeros(game.horizon * is_quadratic)):

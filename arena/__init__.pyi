@@ -31,6 +31,7 @@ from .engine.compiled_players import CompiledLearner as CompiledLearner
 from .engine.loop import CompiledView as CompiledView
 from .engine.playing import play as play
 from .engine.result import Result as Result
+from .games.arms.matrix import MatrixGame as MatrixGame
 from .games.arms.rules import ArmGame as ArmGame
 from .games.arms.switching import SwitchingCosts as SwitchingCosts
 from .games.convex.referees import Gradient as Gradient

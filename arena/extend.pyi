@@ -48,6 +48,7 @@ from .cli.options import Seed as Seed
 from .cli.options import Workers as Workers
 from .cli.options import number_list as number_list
 from .cli.options import whole_number as whole_number
+from .cli.options import with_options as with_options
 from .cli.output import console as console
 from .cli.output import progress_bar as progress_bar
 from .cli.output import table as table
@@ -61,6 +62,7 @@ from .cli.saving import save_figure as save_figure
 from .cli.saving import save_findings as save_findings
 from .cli.saving import unused as unused
 from .core.losses import as_loss as as_loss
+from .core.players import Player as Player
 from .core.players import usual_feedback as usual_feedback
 from .engine.acting import HiddenCoins as HiddenCoins
 from .engine.acting import acts as acts
@@ -69,12 +71,14 @@ from .engine.coins import built as built
 from .engine.coins import is_own as is_own
 from .engine.coins import started as started
 from .engine.coins import stream as stream
+from .engine.comparison import Comparison as Comparison
 from .engine.comparison import comparison_for as comparison_for
 from .engine.match import Match as Match
 from .engine.match import check_pair as check_pair
 from .engine.opening import compiled_or_not as compiled_or_not
 from .engine.opening import open_match as open_match
 from .engine.opening import sides_that_pay as sides_that_pay
+from .jit.decorator import entry as entry
 from .jit.events import compiling as compiling
 from .plugins.files import run_file as run_file
 from .plugins.games import GameSpec as GameSpec
@@ -86,6 +90,7 @@ from .plugins.registry import make as make
 from .plugins.registry import name_of as name_of
 from .plugins.registry import registered_name as registered_name
 from .plugins.registry import registered_names as registered_names
+from .plugins.registry import seated as seated
 from .plugins.registry import takes_data as takes_data
 from .plugins.theorems import covering as covering
 from .plugins.theorems import installed_theorems as installed_theorems

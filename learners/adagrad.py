@@ -9,7 +9,7 @@ from arena.base.arrays import Floats
 from arena.base.parameters import POSITIVE
 from arena.games.convex.referees import Domain
 from arena.jit.kernels import dot
-from learners._convex import domain_of
+from learners._convex import domain_of, first_points
 
 
 @compiled
@@ -62,4 +62,4 @@ class AdaGrad(CompiledLearner[ConvexGame, State]):
 
     def initial_state(self, game: ConvexGame, rng: np.random.Generator) -> State:
         eta, n = self.tune("eta", game.symbols["D_inf" if self.diagonal else "D"] / math.sqrt(2)), game.dim
-        return State(np.zeros((1, n)), np.zeros(n), np.zeros(n), domain_of(game), eta, self.diagonal)
+        return State(first_points(game), np.zeros(n), np.zeros(n), domain_of(game), eta, self.diagonal)

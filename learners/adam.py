@@ -8,7 +8,7 @@ from arena import ArenaError, CompiledLearner, ConvexGame, Gradient, Range, comp
 from arena.base.arrays import Floats
 from arena.base.parameters import POSITIVE
 from arena.games.convex.referees import Domain
-from learners._convex import domain_of
+from learners._convex import domain_of, first_points
 
 
 @compiled
@@ -97,7 +97,7 @@ class Adam(CompiledLearner[ConvexGame, State]):
             raise ArenaError("without a projection it leaves the domain. Play it with constrained=false in the game.")
         m, v, roots = np.zeros((3, game.dim))
         return State(
-            np.zeros((1, game.dim)), m, v, roots, np.zeros(1), np.zeros(1), domain_of(game, self.project),
+            first_points(game), m, v, roots, np.zeros(1), np.zeros(1), domain_of(game, self.project),
             self.tune("alpha", game.radius / 2), self.beta1, self.beta2, self.decay, self.epsilon, self._keeps_maximum,
         )  # fmt: skip
 

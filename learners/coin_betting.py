@@ -8,9 +8,10 @@ from arena.base.arrays import Floats
 from arena.base.parameters import POSITIVE
 from arena.games.convex.referees import Domain
 from arena.jit.kernels import add, copy, dot
-from learners._convex import domain_of
+from learners._convex import domain_of, first_points
 
-_FURTHEST = 1e9  # radii, in an unconstrained game; its wealth can double in every round, and would overflow
+# Its wealth can double in every round, and would overflow.
+_FURTHEST, _GREATEST = 1e9, 1e100  # radii in an unconstrained game, and the norm in a game with no domain
 
 
 @compiled
@@ -50,7 +51,7 @@ class CoinBetting(CompiledLearner[ConvexGame, State]):
 
     Start with the `wealth` W = ε. In round t, bet z = −SW/t, and play w = Π(z). Let c = g/G, less any part along z − w
     that would push z further out of the domain. Update: W −= c·z, and S += c. In an unconstrained game Π is onto 10⁹
-    times the domain.
+    times the domain, and with no domain onto the ball of radius 10¹⁰⁰.
 
     On every sequence, and for every comparator of any norm U, the regret is at most G(ε + U√(T·ln(1 + 4T²U²/ε²))).
 
@@ -68,7 +69,7 @@ class CoinBetting(CompiledLearner[ConvexGame, State]):
     takes_any_domain = True
 
     def initial_state(self, game: ConvexGame, rng: np.random.Generator) -> State:
-        domain = domain_of(game)._replace(radius=game.radius * (1 if game.constrained else _FURTHEST))
+        domain = domain_of(game)._replace(radius=min(_GREATEST, game.radius * (1 if game.constrained else _FURTHEST)))
         bet, total, outward, coin = np.zeros((4, game.dim))
         wealth, longest = np.array([self.wealth]), game.symbols["G"]
-        return State(np.zeros((1, game.dim)), bet, total, wealth, np.zeros(1), outward, coin, domain, longest)
+        return State(first_points(game), bet, total, wealth, np.zeros(1), outward, coin, domain, longest)

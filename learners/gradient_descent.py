@@ -9,7 +9,7 @@ from arena.base.arrays import Floats
 from arena.base.parameters import POSITIVE
 from arena.games.convex.referees import Domain
 from arena.jit.kernels import add
-from learners._convex import domain_of
+from learners._convex import domain_of, first_points
 
 _POWERS = {"constant": 0.0, "anytime": 0.5, "strongly_convex": 1.0}
 
@@ -73,4 +73,4 @@ class GradientDescent(CompiledLearner[ConvexGame, State]):
             "strongly_convex": 1 / game.curvature,
         }
         eta = self.tune("eta", usual[self.schedule])
-        return State(np.zeros((1, game.dim)), np.zeros(1), domain_of(game, self.project), eta, _POWERS[self.schedule])
+        return State(first_points(game), np.zeros(1), domain_of(game, self.project), eta, _POWERS[self.schedule])

@@ -1,12 +1,13 @@
 from .attacking.experiment import attack as attack
+from .claims.claim import claim as claim
+from .claims.lemma import lemma as lemma
 from .exact.descent import worst_descent as worst_descent
 from .exact.exploit import exploit as exploit
 from .exact.minimax import minimax as minimax
 from .harness.experiment import separation as separation
 from .harness.rate import rate as rate
 from .harness.regimes import regimes as regimes
-from .stepwise.checking import check_proofs as check_proofs
-from .stepwise.lemma import lemma as lemma
+from .lemmas.checking import check_proofs as check_proofs
 from .variance.experiment import obstacle as obstacle
 from .verification.experiment import verify as verify
 from .verification.witness import replay as replay

@@ -101,10 +101,10 @@ def _distributions(origin: Origin, moves: Sequence[Move], by_twins: bool) -> lis
     return seen
 
 
-def first_position(learner: Learner, game: Rules, moves: Sequence[Move]) -> Position:
+def first_position(learner: Learner, game: Rules, moves: Sequence[Move], seed: int = 0) -> Position:
     """Its twins are copies, if those play the `moves` as one learner does that is left alone."""
-    plain = _distributions(Origin(learner, game), moves, by_twins=False)
-    for origin in Origin(learner, game), Origin(learner, game, replays=True):
+    plain = _distributions(Origin(learner, game, seed), moves, by_twins=False)
+    for origin in Origin(learner, game, seed), Origin(learner, game, seed, replays=True):
         if _distributions(origin, moves, by_twins=True) == plain:
             return Position(origin)
     raise ArenaError(

@@ -1,7 +1,10 @@
 """Options that commands share."""
 
+import functools
+import inspect
 import re
-from typing import Annotated
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any
 
 from typer import BadParameter, Option
 
@@ -22,6 +25,25 @@ DelayLaw = Annotated[
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same numbers.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Processes. Default: one for each core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers instead.")]
+
+
+def with_options(options: Mapping[str, Any], name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command options of these annotations. The ones that were used reach it as a dict of that `name`."""
+
+    def decorated(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def wrapper(**arguments: Any) -> None:
+            given = {key: arguments.pop(key) for key in options}
+            command(**arguments, **{name: {key: value for key, value in given.items() if value is not None}})
+
+        kind = inspect.Parameter.KEYWORD_ONLY
+        parameters = [each for each in inspect.signature(command).parameters.values() if each.name != name]
+        parameters += [inspect.Parameter(key, kind, default=None, annotation=each) for key, each in options.items()]
+        wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
+        return wrapper
+
+    return decorated
 
 
 def whole_number(text: str) -> int:

@@ -80,10 +80,10 @@ def _numbers(result: "Result", kinds: list[str], loss: str | None, ball: str | N
             console(stderr=True).print(f"Note: {found.note}")
     name = "mistakes" if result.game.counts_mistakes else "loss"
     tuning = {"tuning": dict(result.learner.tuning), "clipped": dict(result.learner.clipped)}
-    return tuning | {name: result.loss, f"expected_{name}": result.expected_loss, "regret": regrets}
+    return tuning | {name: result.loss, f"expected_{name}": result.expected_loss, "regret": regrets} | result.summary
 
 
-def _print(report: dict[str, Any], game: "Rules") -> None:
+def _print(report: dict[str, Any], game: "Rules", summary: dict[str, float]) -> None:
     out, noise = console(), f", with label noise {report['noise']:g}" if report["noise"] else ""
     out.print(f"{report['learner']} against {report['adversary']}{noise}", style="bold")
     out.print(f"The {game.kind} game: {game.describe()}, {game.feedback} feedback, seed {report['seed']}")
@@ -104,6 +104,8 @@ def _print(report: dict[str, Any], game: "Rules") -> None:
     elif rows:
         out.print()
         out.print(table(("regret", "at least", "at most", "compared with"), rows, numeric=(1, 2)))
+    for name, value in summary.items():
+        out.print(f"{name.replace('_', ' ').capitalize()}: {value:,.4g}")
 
 
 @with_reading_options
@@ -197,7 +199,7 @@ def play(
         if data:
             print_description(data, report["data"])
             console().print()
-        _print(report | {"noise": noise}, rules)
+        _print(report | {"noise": noise}, rules, result.summary)
     if plot:
         with progress_bar("Drawing"):
             drawn = [kind for kind in kinds if kind != "convex"]

@@ -1,13 +1,10 @@
 """`arena data`, and the options for reading a file, which `arena play` shares."""
 
-import functools
-import inspect
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from arena.cli.options import Json, Radius
+from arena.cli.options import Json, Radius, with_options
 from arena.cli.output import console, progress_bar, table, to_json
 
 if TYPE_CHECKING:
@@ -34,21 +31,13 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
 }
 
 
-def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command those options. The ones that were used reach it as the dict `reading`."""
-
-    @functools.wraps(command)
-    def wrapper(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in _OPTIONS}
-        command(**arguments, reading={name: value for name, value in given.items() if value is not None})
-
-    parameters = [each for each in inspect.signature(command).parameters.values() if each.name != "reading"]
-    for name, (kind, metavar, text) in _OPTIONS.items():
-        annotation: Any = Annotated[kind | None, Option(metavar=metavar or None, help=text)]
-        parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
-    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
-    return wrapper
+with_reading_options = with_options(
+    {
+        name: Annotated[kind | None, Option(metavar=shown or None, help=text)]
+        for name, (kind, shown, text) in _OPTIONS.items()
+    },
+    "reading",
+)
 
 
 def describe(data: "Data", radius: float | None) -> dict[str, Any]:

@@ -37,9 +37,11 @@ class _Listener(Learner[Rules]):
         weights = np.linspace(1, 2, game.choices_of(self))
         self.p: Floats = weights / weights.sum()
         self.heard: list[Any] = []
+        self._game = game
 
     def policy(self, x: Floats) -> Floats:
-        return self.p
+        weights = self.p * self._game._allowed(x, len(self.p))
+        return weights / weights.sum()  # type: ignore[no-any-return]
 
     def update(self, x: Floats, feedback: Any) -> None:
         self.heard.append(feedback)

@@ -9,7 +9,7 @@ import numpy as np
 from arena.base.errors import ArenaError
 from arena.core.players import ANY_GAME
 
-_OF_A_ROUND = ("losses", "observe", "comparator_losses", "charge", "commit")
+_OF_A_ROUND = ("losses", "observe", "comparator_losses", "charge", "comparator_charge", "allowed", "commit")
 # Reports and tables put a game's fields beside these.
 _RESERVED = {
     "name",

@@ -103,6 +103,8 @@ class Player(Parametrised, Generic[GameType]):
         self.clipped = {key: asked for key, asked in self.clipped.items() if key != name}
         if value is None:
             value = min(default, most, declared_range(type(self), name).high)
+            if not math.isfinite(value):
+                raise ArenaError(f"its usual {name} is {value} in this game. Give {name} a value.")
             if value < default:
                 self.clipped = {**self.clipped, name: default}
         self.tuning = {**self.tuning, name: float(value)}

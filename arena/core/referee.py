@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from typing_extensions import TypeVar
 
-from arena.base.arrays import Floats, as_floats
+from arena.base.arrays import Flags, Floats, as_floats
 from arena.base.errors import ArenaError
 from arena.core.players import Learner, Observation
 
@@ -54,8 +54,26 @@ class Referee(Generic[OutcomeType]):
         losses = self._losses(x, y, p)
         return losses[action], float(p @ losses)
 
+    def comparator_charge(self, x: Floats, y: OutcomeType, action: int, p: Floats) -> ArrayLike:
+        """In the place of `comparator_losses`, if what a comparator loses depends on the learner's action or on p."""
+        return self.comparator_losses(x, y)
+
+    def allowed(self, x: Floats) -> ArrayLike:
+        """For each choice, whether the learner may give it any probability in this round. By default it may."""
+        return True
+
     def commit(self, x: Floats, y: OutcomeType, action: int) -> None:
         """Remember the round, once the learner has heard of it."""
+
+    @property
+    def _follows_learner(self) -> bool:
+        return type(self).comparator_charge is not Referee.comparator_charge
+
+    def _allowed(self, x: Floats, choices: int) -> Flags:
+        given = np.asarray(self.allowed(x))
+        if given.dtype != bool or given.shape not in ((), (choices,)) or not given.any():
+            raise ArenaError(f"allowed must give True or False for each of {choices} choices, and one True at least.")
+        return np.broadcast_to(given, choices)
 
     @property
     def _has_memory(self) -> bool:
@@ -78,6 +96,9 @@ def checked_referee(referee: Referee | CompiledReferee, feedback: str) -> Refere
     """What a game's `referee` returned, told the game's `feedback`."""
     if not (isinstance(referee, Referee) or {"losses", "observe"} <= getattr(referee, "_compiled", {}).keys()):
         raise ArenaError("a game's referee must be an arena.Referee, or a @compiled state with losses and observe.")
+    for name in () if isinstance(referee, Referee) else ("charge", "comparator_charge", "allowed"):
+        if hasattr(referee, name):
+            raise ArenaError(f"a compiled referee cannot define {name}. Write this one as an arena.Referee.")
     if isinstance(referee, Referee) and referee.feedback != feedback:
         referee.feedback = feedback
     return referee

@@ -109,6 +109,8 @@ def _axes(size: int, most: int) -> list[Floats]:
 class Region(Space[Floats]):
     """A set of arrays around its `centre`, of about that `radius`. A subclass need define only `project`."""
 
+    is_bounded = True
+
     def __init__(self, centre: ArrayLike, radius: ArrayLike = 1.0) -> None:
         self.centre, self.radius = np.atleast_1d(as_finite(centre, "centre")), as_finite(radius, "radius")
         self.shape = self.centre.shape
@@ -255,6 +257,21 @@ class NormBall(Region):
 
     def compiled_check(self) -> BallCheck:
         return BallCheck(float(self.radius))
+
+
+class WholeSpace(Region):
+    """All vectors of `size` numbers. Searches start in the unit ball, and `lowest` gives that ball's lowest point."""
+
+    is_bounded = False
+
+    def __init__(self, size: int) -> None:
+        super().__init__(np.zeros(size))
+
+    def project(self, value: Floats) -> Floats:
+        return value
+
+    def lowest(self, direction: Floats) -> Floats:
+        return -direction / (math.hypot(*direction) or 1.0)
 
 
 class Simplex(Region):

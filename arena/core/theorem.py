@@ -58,6 +58,9 @@ class Theorem:
     of each game, even against an adaptive adversary. One about "iid" losses may name the arms' gaps: `gap_min`, the
     number of `best_arms`, and `gap`, which is the least gap, or within sum(…) each one that is not 0.
 
+    Its formulas may name the adversary's parameters. `verify` lists those in `rival_names`, and plays no adversary that
+    lacks one. A `claim` is a function of the finished game, which gives the left side in the place of the regret.
+
     A claim that is known to be false is `refuted`. `verify` still tests it, and no tournament shows its bound.
     """
 
@@ -78,6 +81,8 @@ class Theorem:
     told_horizon: bool = True
     hindsight: bool = False
     refuted: bool = False
+    rival_names: Sequence[str] = ()
+    claim: Any = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         for name, known in _CHOICES.items():

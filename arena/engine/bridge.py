@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena.base.arrays import Floats, Ints, as_floats
-from arena.base.errors import ArenaError
+from arena.base.errors import ArenaError, IllegalAction
 from arena.core.referee import Outcome, Referee
 from arena.engine.loop import CompiledView
 from arena.jit.decorator import compiled
@@ -95,17 +95,22 @@ class RefereeBridge:
     def __init__(self, referee: Referee, totals: Floats, callbacks: Callbacks, is_late: bool) -> None:
         self._referee, self._charged, self._first, self._is_late = referee, np.zeros(3), True, is_late
         self.feedback: dict[float, object] = {}
-        self.totals = totals
+        self.totals, self._forbids = totals, type(referee).allowed is not Referee.allowed
         self.state = PythonReferee(callbacks.keep(self._charge), callbacks.keep(self._commit), self._charged)
 
     def _charge(self, x: Floats, y: Outcome, action: int, p: Floats) -> None:
+        if self._forbids and (barred := np.flatnonzero(p * ~self._referee._allowed(x, len(p)))).size:
+            raise IllegalAction(
+                f"it gives choice {barred[0]} the probability {p[barred[0]]:.3g}, which this round forbids."
+            )
+        self._p = p.copy() if self._referee._follows_learner else p
         self._charged[0], self._charged[1] = self._referee.charge(x, y, action, p)
         self._charged[2] += 1
         heard = self._referee.observe(x, y, action, p)
         self.feedback[self._charged[2]] = deepcopy(heard) if self._is_late else heard
 
     def _commit(self, x: Floats, y: Outcome, action: int) -> None:
-        added = as_floats(self._referee.comparator_losses(x, y), "its comparator_losses")
+        added = as_floats(self._referee.comparator_charge(x, y, action, self._p), "its comparator_losses")
         if self._first:  # only a game with a comparator_loss of its own can have totals of another shape
             self.totals, self._first = np.zeros(added.shape), False
         if added.shape != self.totals.shape:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import Any, Generic
 
 import numpy as np
@@ -15,6 +16,7 @@ from arena.core.referee import Referee
 from arena.core.rules import Rules
 from arena.core.spaces import Region, Simplex
 from arena.core.theorem import Theorem
+from arena.engine.coins import stream
 from arena.engine.result import Course, Result, RulesType
 
 
@@ -34,9 +36,6 @@ class Comparison(Generic[RulesType]):
     record: bool = False
     convex: Loss | None = None
     """With `record`, what a play must keep for this regret."""
-
-    follows_learner: bool = False
-    """Whether a comparator's loss depends on what the learner played, even against a fixed sequence of moves."""
 
     is_never_negative: bool = False
     """Whether the regret of each play is at least 0."""
@@ -75,6 +74,41 @@ class Comparison(Generic[RulesType]):
         """Whether the learner's actions may change later losses, and so the comparator's."""
         return self.game.python_referee()._has_memory
 
+    @functools.cached_property
+    def follows_learner(self) -> bool:
+        """Whether a comparator's loss depends on what the learner played, even against a fixed sequence of moves."""
+        return self.game.python_referee()._follows_learner
+
+    def heeds_draws(self, result: Result) -> bool:
+        """Whether, in this recorded play, another draw would have changed what the comparators lose."""
+        for referee, x, y, _, p in self._rounds(result) if self.game.python_referee()._follows_learner else ():
+            charges: Any = [referee.comparator_charge(x, y, each, p) for each in np.flatnonzero(p).tolist()]
+            if np.ptp(charges, axis=0).any():
+                return True
+        return False
+
+    def _rounds(self, result: Result) -> Iterator[tuple[Referee, Floats, Any, int, Floats]]:
+        """A recorded play again: the referee before each round, and that round's x, y, action and p."""
+        played, referee = result.transcript, self.game.python_referee(None, stream(result.seed, "referee"))
+        assert played
+        contexts, outcomes = (
+            played.x[:, : self.game.contexts.shape[0]],
+            played.y.tolist() if played.y.ndim == 1 else played.y,
+        )
+        for x, y, action, p in zip(contexts, outcomes, played.actions.tolist(), played.probabilities, strict=True):
+            yield referee, x, y, action, p
+            referee.commit(x, y, action)
+
+    def choice_losses(self, result: Result) -> Floats:
+        """In each round of a recorded play, the loss of each of the game's fixed choices."""
+        return np.array([np.array(referee.losses(x, y), float) for referee, x, y, *_ in self._rounds(result)])
+
+    def losses_along(self, comparators: Floats, result: Result) -> Floats:
+        """In each round of a recorded play, the loss of one comparator, or of that round's in a sequence of them."""
+        each = np.broadcast_to(comparators, (result.rounds, *self.space.shape))
+        rounds = zip(self._rounds(result), each, strict=True)
+        return np.array([self.round_loss(referee, x, y, own, *drawn) for (referee, x, y, *drawn), own in rounds])
+
     @property
     def is_realised(self) -> bool:
         """Whether the learner is charged for the actions drawn, and not for its distributions."""
@@ -87,6 +121,11 @@ class Comparison(Generic[RulesType]):
         """The best comparator for these plays together. A refutation may use any, so it need not be optimal."""
         return self.game.best_comparator(np.sum([each.totals for each in results], axis=0))
 
+    def best_within(self, results: Sequence[Result], first: int, last: int) -> Floats:
+        """The best comparator for those rounds of these recorded plays together."""
+        rounds = (each for result in results for each in itertools.islice(self._rounds(result), first, last))
+        return self.game.best_comparator(np.sum([np.array(e.comparator_charge(*played)) for e, *played in rounds], 0))  # type: ignore[arg-type]
+
     def loss(self, comparator: Any, result: Result) -> float:
         return self.game.comparator_loss(result.totals, np.asarray(comparator, float))
 
@@ -95,17 +134,14 @@ class Comparison(Generic[RulesType]):
 
         If the comparator `is_best` at the end, the best one of each round may take its place.
         """
-        played, course, referee = result.transcript, result._course, self.game.python_referee()
-        assert played
         is_finite = (
             is_best and isinstance(self.space, Simplex) and type(self.game).comparator_loss is Rules.comparator_loss
         )
-        rivals, losses = list(np.eye(len(comparator)) if is_finite else [np.asarray(comparator, float)]), []
-        outcomes = played.y.tolist() if played.y.ndim == 1 else played.y
-        for x, y, action in zip(played.x[:, : self.game.contexts.shape[0]], outcomes, played.actions, strict=True):
-            losses.append(self.game.round_losses(referee, x, y, rivals))
-            referee.commit(x, y, int(action))
-        return self.charged_by_round(course), np.cumsum(losses, axis=0).min(axis=1)
+        rivals = list(np.eye(len(comparator)) if is_finite else [np.asarray(comparator, float)])
+        losses = [
+            self.game.round_losses(referee, x, y, rivals, *drawn) for referee, x, y, *drawn in self._rounds(result)
+        ]
+        return self.charged_by_round(result._course), np.cumsum(losses, axis=0).min(axis=1)
 
     def charged_by_round(self, course: Course) -> Floats:
         return np.cumsum(course.paid if self.is_realised else course.expected)
@@ -118,12 +154,14 @@ class Comparison(Generic[RulesType]):
         """Whether a comparator from a file, or one `offered` by an adversary, is in the theorem's class."""
         return comparator in self.space
 
-    def round_loss(self, referee: Referee, x: Floats, y: Any, comparator: Floats) -> float:
-        """For a lemma: a comparator's loss in one round."""
-        return self.game.round_losses(referee, x, y, [comparator])[0]
+    def round_loss(self, referee: Referee, x: Floats, y: Any, comparator: Floats, *drawn: Any) -> float:
+        """A comparator's loss in one round, in which that action was `drawn` from that p."""
+        return self.game.round_losses(referee, x, y, [comparator], *drawn)[0]
 
     def suited(self, referee: Referee, moves: Sequence[tuple[Floats, Any]], rng: np.random.Generator) -> Floats:
         """For a lemma: a random comparator that tends to do well on these moves. It is never on the boundary."""
+        if referee._follows_learner:
+            return self.space.sample(rng)
         totals = np.sum([np.asarray(referee.comparator_losses(x, y), float) for x, y in moves], axis=0)
         best, share = self.game.best_comparator(totals + rng.normal(size=totals.shape)), rng.uniform(0, 0.99)
         mixed: Floats = share * best + (1 - share) * self.space.centre

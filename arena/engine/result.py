@@ -120,6 +120,16 @@ class Result(Generic[RulesType]):
         return point, float(self.game.comparator_loss(totals, point))
 
     @property
+    def means(self) -> Floats | None:
+        """The mean outcome of each round, if the game lets its adversary declare that, and it has."""
+        return None
+
+    @property
+    def summary(self) -> dict[str, float]:
+        """Numbers that a report of one game gives beside the regret."""
+        return {}
+
+    @property
     def instance(self) -> dict[str, Any]:
         """If the losses were i.i.d., their gaps as a theorem names them; and else nothing."""
         return {}

@@ -91,11 +91,21 @@ class GameSpec:
 
 
 def _declared_by(players: Iterable[Player]) -> type[Rules]:
-    """The game that the first player with a game plays: one that a player's module holds, or else an installed one."""
+    """The game of the first player that has one, unless another's hosts it too.
+
+    It is one that a player's module holds, or else an installed one.
+    """
     players = list(players)
-    first = next((each for each in players if each.plays != ANY_GAME), None)
+    declaring = [each for each in players if each.plays != ANY_GAME]
+    hosts = [each for each in declaring[1:] if each.plays in registered_names(Rules)]
+    hosts = [each for each in hosts if declaring[0].plays in find(Rules, each.plays).also_hosts]
+    first = next(iter(hosts or declaring), None)
     kind = first.plays if first else USUAL_GAME
-    modules = (sys.modules.get(base.__module__) for each in players for base in type(each).__mro__)
+    modules = (
+        sys.modules.get(base.__module__)
+        for each in players
+        for base in (each if isinstance(each, type) else type(each)).__mro__
+    )
     classes = (value for module in filter(None, modules) for value in vars(module).values() if isinstance(value, type))
     held = [each for each in dict.fromkeys(classes) if issubclass(each, Rules) and getattr(each, "kind", None) == kind]
     if own := next((each for each in held if "kind" in vars(each) and not is_built_in(each.__module__)), None):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib.metadata
 import importlib.util
@@ -88,8 +89,19 @@ def find(role: type[_Plugin], name: str) -> type[_Plugin]:
     return cls
 
 
+def seated(rival: Any) -> Any:
+    """A learner that is given for an adversary takes the adversary's seat. Anything else stays as it is."""
+    if isinstance(rival, Learner):
+        return make(Adversary, "self_play", learner=rival)
+    with contextlib.suppress(ArenaError):
+        if isinstance(rival, str) and parse(rival)[0] not in _entry_points(Adversary) and role_of(rival) is Learner:
+            return f"self_play:learner=({rival})"
+    return rival
+
+
 def make(role: type[_Player], player: _Player | str, **values: Any) -> _Player:
     """A spec or an instance, with `values` added. It is not to be played: each game builds its own from it."""
+    player = seated(player) if role is Adversary else player
     if isinstance(player, str):
         name, texts = parse(player)
         return build(find(role, name), name, texts, **values)

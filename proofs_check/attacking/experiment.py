@@ -8,7 +8,7 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from arena import ArenaError, Learner, Rules, Theorem
 from arena.extend import (
     POSITIVE,
     GameSpec,
-    GivenGame,
     check_number,
     check_whole,
     compiled_or_not,
@@ -28,8 +27,10 @@ from arena.extend import (
 from proofs_check.attacking import steps
 from proofs_check.attacking.results import FoundAttack, check_plugin_file
 from proofs_check.attacking.rivals import rivals_in
+from proofs_check.claims.moving import MOVING
+from proofs_check.claims.options import RegretOptions
 from proofs_check.claims.scoring import Conditions
-from proofs_check.claims.stating import claim, games_for, horizons_for, specs_for
+from proofs_check.claims.stating import games_for, horizons_for, specs_for, stated, with_rivals
 from proofs_check.scripts.scripted import Scripted
 from proofs_check.search.queue import HIDES, Search, Step, Track, lower_rungs
 from proofs_check.search.standings import Memory
@@ -102,7 +103,7 @@ def _found(
     seeds = range(search.seed, search.seed + count)
     halves = seeds[: count // 2], seeds[count // 2 :]
     measured = search.take([finishing(steps.measure, game, contender, half) for game in games for half in halves])
-    regrets = np.concatenate([each for _, each in measured]).reshape(len(games), count)
+    regrets, bounds = np.concatenate([each for _, each in measured], axis=1).reshape(2, len(games), count)
     course = run(steps.watch, last, contender, seeds[int(regrets[-1].argmax())])
     if contender.script:
         adversary: Any = Scripted(contender.script)
@@ -113,54 +114,50 @@ def _found(
     hides = profile.draws and not (profile.acts or is_oblivious or search.conditions.shows_coins)
     notes = [HIDES] * hides + [f"The learner failed in games that the search then left. {each}" for each in crashes[:1]]
     return FoundAttack(
-        name_of(Learner, learner), last, theorem.regret, is_oblivious, adversary, tuple(words), source,
-        tuple(each.horizon for each in games), seeds, regrets, tuple(notes), course,
+        name_of(Learner, learner), last, "claim" if theorem.claim else theorem.regret, is_oblivious, adversary,
+        tuple(words), source, tuple(each.horizon for each in games), seeds, regrets, tuple(notes), course,
+        None if theorem.where == steps.NO_BOUND["where"] else bounds.mean(axis=1),
     )  # fmt: skip
 
 
 def attack(
     learner: Learner | str,
     *,
-    regret: str | None = None,
-    loss: str | None = None,
     horizons: Sequence[int] | None = None,
-    oblivious: bool = False,
     out: str | os.PathLike[str] | None = None,
-    game: GivenGame = None,
-    feedback: str | None = None,
-    classes: int | None = None,
-    dim: int | None = None,
-    radius: float | None = None,
-    arms: int | None = None,
-    actions: str | None = None,
     show_coins: bool = False,
     effort: float = 1.0,
     seed: int = 0,
     workers: int | None = None,
     progress: Callable[[float, str], object] | None = None,
-    delay: int | None = None,
-    delay_law: str | None = None,
+    **options: Unpack[RegretOptions],
 ) -> FoundAttack:
     """Search for the adversary under which a learner has the most regret at the longest of the `horizons`.
 
     The `regret` is one of the game's kinds, by default its first, as `play` reports it: against the best comparator in
     hindsight, and the lower end if it is a bracket. The game has its usual sizes, unless they are given. The attack is
-    written to `out` as a plugin, if that is given. The other arguments are those of `verify`.
+    written to `out` as a plugin, if that is given.
+
+    With a `bound`, or a `claim` in the place of the regret, it looks for the greatest ratio of the two sides. The other
+    arguments are those of `verify`.
     """
     own, seed = make(Learner, learner), check_whole("seed", seed, 0)
     effort, show = check_number("effort", effort, POSITIVE), progress or (lambda *_: None)
     if out is not None:
         check_plugin_file(Path(out).expanduser())
-    spec, sized = specs_for(
-        game, own, classes=classes, dim=dim, radius=radius, arms=arms, actions=actions, delay=delay, delay_law=delay_law
-    )
-    horizons = horizons_for(spec, horizons) or HORIZONS
-    kind = spec.rules.reported_regrets([regret] if regret else None)[0]
-    theorem = claim(spec, own, kind, "sqrt(T)", loss, None, oblivious, feedback)
+    spec, sized = specs_for(own, options, RegretOptions)
+    horizons, kind = horizons_for(spec, horizons) or HORIZONS, options.get("regret")
+    if options.get("claim") is None:
+        kind = kind if kind in MOVING else spec.rules.reported_regrets([kind] if kind else None)[0]
+        asked: Any = {**options, "regret": kind, "bound": options.get("bound") or "T", "hindsight": True}
+        theorem = dataclasses.replace(stated(spec, own, asked), **{} if options.get("bound") else steps.NO_BOUND)  # type: ignore[arg-type]
+    else:
+        theorem = stated(spec, own, options)  # type: ignore[arg-type]
     if not spec.allows(theorem.feedback):
         raise ArenaError(f"feedback is given twice: the game already has feedback = {spec.fixed['feedback']}.")
     fields = _usual_fields(sized, own, theorem, horizons[-1])
     games = [games_for(sized, own, theorem, [fields | {"horizon": each}])[0] for each in horizons]
+    with_rivals(theorem, own, games)
 
     def hunt(compiled: tuple[str, ...]) -> FoundAttack:
         tracks = [Track(dataclasses.replace(theorem, name=f"search {each}"), fields) for each in range(_SEARCHES)]

@@ -17,7 +17,7 @@ _DASHES = ("-", "--", "-.", ":")
 
 
 class Regrets(NamedTuple):
-    """The means of that `kind` of regret over so many `seeds`, and their standard errors."""
+    """The means of what `kind` names over so many `seeds`, and their standard errors."""
 
     horizons: Ints
     means: Floats
@@ -29,7 +29,7 @@ class Regrets(NamedTuple):
     def rows(self) -> Iterator[dict[str, Any]]:
         for horizon, mean, error in zip(self.horizons, self.means, self.errors, strict=True):
             band = {"low": mean - 2 * error, "high": mean + 2 * error}
-            yield {"curve": f"{self.kind} regret", "rounds": horizon, "value": mean} | band
+            yield {"curve": self.kind, "rounds": horizon, "value": mean} | band
 
 
 def _names(game: Rules, course: Course) -> list[str]:
@@ -70,7 +70,7 @@ def draw_growth(axes: Axes, regrets: Regrets) -> None:
         axes.set_yscale("log")
         plain_log_ticks(axes.yaxis, means.min(), means.max())
         axes.legend(fontsize=8, frameon=False)
-    dress(axes, f"Mean ± 2 errors\nof {seeds} seeds", "horizon $T$", as_text(f"{kind} regret"))
+    dress(axes, f"Mean ± 2 errors\nof {seeds} seeds", "horizon $T$", as_text(kind))
 
 
 def draw(title: str, game: Rules, course: Course, beside: Callable[[Axes], None], columns: int = 2) -> PaperFigure:

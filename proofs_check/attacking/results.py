@@ -55,6 +55,18 @@ class FoundAttack:
     regrets: Floats = field(repr=False)
     notes: tuple[str, ...]
     course: Course = field(repr=False)
+    bounds: Floats | None = field(default=None, repr=False)
+    """The mean bound at each horizon, if one was given. If the `kind` is "claim", these and `regrets` are its sides."""
+
+    @property
+    def measure(self) -> str:
+        return "left side" if self.kind == "claim" else f"{self.kind} regret"
+
+    @property
+    def last_column(self) -> tuple[str, Floats]:
+        if self.bounds is None:
+            return "regret/√T", self.regrets.mean(axis=1) / np.sqrt(self.horizons)
+        return "right side" if self.kind == "claim" else "bound", self.bounds
 
     @property
     def regret(self) -> float:
@@ -86,7 +98,7 @@ class FoundAttack:
         from proofs_check.attacking.figure import Regrets, draw, draw_growth
 
         numbers = np.array(self.horizons), self.regrets.mean(axis=1), self.standard_errors, self.exponent
-        regrets = Regrets(*numbers, len(self.seeds), self.kind)
+        regrets = Regrets(*numbers, len(self.seeds), self.measure)
         title = f"The attack on {self.learner}, at {self.game.describe()}, on the seed of most regret"
         figure = draw(title, self.game, self.course, lambda axes: draw_growth(axes, regrets), columns)
         figure.numbers = [*figure.numbers, *regrets.rows()]
@@ -94,7 +106,7 @@ class FoundAttack:
 
     def save_page(self, file: str | os.PathLike[str], commands: Sequence[str] = ()) -> None:
         """Write one HTML page that needs no other file. It ends with the `commands` that repeat the attack."""
-        columns = self.horizons, self.regrets.mean(axis=1), self.standard_errors
+        columns = self.horizons, self.regrets.mean(axis=1), self.standard_errors, self.last_column[1]
         values = {"found": self, "rows": list(zip(*columns, strict=True)), "picture": embedded(self.figure())}
         check_page_file(path := Path(file).expanduser())
         path.write_text(render("proofs_check.attacking", "attack.html", **values, commands=commands), encoding="utf-8")
@@ -109,5 +121,6 @@ class FoundAttack:
             "regret": self.regret, "standard_error": errors[-1],
             "exponent": fit.exponent, "interval": fit.interval, "no_exponent": fit.declined,
             "horizons": [dict(zip(("horizon", "regret", "standard_error"), row, strict=True)) for row in rows],
+            "bounds": None if self.bounds is None else self.bounds.tolist(),
             "seeds": list(self.seeds), "notes": list(self.notes),
         }  # fmt: skip

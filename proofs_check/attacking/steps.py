@@ -12,7 +12,11 @@ from arena import ArenaError, Learner, Result, Rules, Theorem
 from arena.extend import Floats
 from proofs_check.attacking.course import Course, course_of
 from proofs_check.attacking.rivals import rivals_in, subclass_source, summary_of
-from proofs_check.claims.scoring import Comparator, Sample, Sampler, Unfit
+from proofs_check.claims.faults import Unfit
+from proofs_check.claims.samples import Comparator, Sample
+from proofs_check.claims.scoring import Sampler
+from proofs_check.claims.sides import claim_behind, sampler_for
+from proofs_check.evidence.judging import bounds_of
 from proofs_check.scripts.mutation import POWERS, rescaled
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted
@@ -25,6 +29,7 @@ from proofs_check.search.queue import Order
 from proofs_check.search.standings import Entry, Memory
 
 _SEARCHING, _FINISHING, _MEASURING = range(3)
+NO_BOUND = {"bound": "scale", "where": {"scale": "sqrt(T)"}}  # what a regret is divided by, unless a bound is given
 _SLACK = 0.015  # the share of the regret that a simpler attack may give up
 _FEWEST, _MOST = 4, 400  # games on which two attacks are compared, or one is measured
 
@@ -66,7 +71,8 @@ class _Hunt(Climb):
 
     def __init__(self, game: Rules, learner: Learner, theorem: Theorem, order: Order, step: int) -> None:
         try:
-            sampler = _AsPlayed(learner, theorem, game, order.conditions)
+            is_plain = theorem.where == NO_BOUND["where"] and not claim_behind(theorem, learner, game)
+            sampler: Any = (_AsPlayed if is_plain else sampler_for)(learner, theorem, game, order.conditions)
         except Unfit as reason:
             raise ArenaError(str(reason)) from None
         sampler.fitted = None if step == _MEASURING else {}
@@ -155,7 +161,11 @@ def measure(
 ) -> Floats:
     hunt = _Hunt(game, learner, theorem, order, _MEASURING)
     try:
-        return hunt.sampler.measure(hunt.adversary(contender), Comparator("hindsight"), seeds).regrets
+        sampler, adversary, comparator = hunt.sampler, hunt.adversary(contender), Comparator("hindsight")
+        if not sampler.compares_in_hindsight(hunt.entry(contender).kind if theorem.claim else "oblivious"):
+            comparator = sampler.pooled(sampler.play(adversary, list(range(2**40, 2**40 + 2 * _FEWEST))))
+        sample = sampler.measure(adversary, comparator, seeds)
+        return np.array([sample.regrets, bounds_of(theorem, sample)])
     except Unfit as reason:
         raise ArenaError(f"The attack cannot be played at {game.describe()}: {reason}") from None
 

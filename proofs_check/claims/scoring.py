@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import functools
 import math
+import numbers
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,88 +25,15 @@ from arena.extend import (
     started,
 )
 from proofs_check.claims import comparators
+from proofs_check.claims.faults import Crash, OutOfTime, Unfit
+from proofs_check.claims.samples import DELTA, Comparator, Sample, delta_of, least_of, ratio_of
 from proofs_check.scripts.scripted import Scripted
 from proofs_check.scripts.source import in_python
 
-DELTA = 0.05  # of a bound with high probability, unless the claim or the learner has its own
 COPIES, LONGEST_ESTIMATED = 4, 256  # for an adversary that asks for the distribution of a learner that acts
-_ROUND_OFF = 1e-9  # of the terms of a sum: 2^22 rounds, each with an error of one unit in the last place
 SHORT = 2**8  # the longest game that is quicker in Python than it is to compile
 _FOLLOWING, _BOUNDING = 1000.0, 0.3  # the effort of a bound for every round: in each game, and in each round
 SEES_COINS = "it would see coins that the learner has drawn and not yet played, which only --show-coins allows"
-
-
-class OutOfTime(Exception):
-    pass
-
-
-class Unfit(Exception):
-    """The players do not fit each other, the game or the theorem's assumptions."""
-
-
-class Blurred(Exception):
-    """A regret is past the bound by no more than the round-off of the arithmetic."""
-
-
-class Crash(ArenaError):
-    """The learner failed in mid-game."""
-
-
-class Comparator(NamedTuple):
-    """How each game's comparator is chosen: in "hindsight", as "offered" by the adversary, or "fixed" at `value`.
-
-    That is an array, or an expert's index. A bound in expectation for every round is tested after that one `round`.
-    """
-
-    how: str
-    value: Any = None
-    round: int | None = None
-
-
-@dataclass(frozen=True)
-class Sample:
-    """For each seed, the regret and the comparator's loss. `worst` is the most that a learner can be charged.
-
-    If the theorem names `quantities` of the finished game, each game has its own, and `values` has none of them.
-    """
-
-    seeds: Sequence[int]
-    regrets: Floats
-    losses: Floats
-    values: dict[str, float]
-    worst: float
-    quantities: tuple[dict[str, float], ...] = ()
-    terms: Floats | float = 0.0
-    """For each game, the sum of the sizes of the terms that were added up to the learner's charge."""
-
-    @property
-    def errors(self) -> Floats:
-        """What round-off may have added to each regret. It grows with the terms that cancel, and not with their sum."""
-        return _ROUND_OFF * (1 + np.nan_to_num(np.abs(self.losses), posinf=0.0) + self.terms)  # type: ignore[no-any-return]
-
-    def __len__(self) -> int:
-        return len(self.seeds)
-
-    def joined(self, other: Sample) -> Sample:
-        regrets, losses = np.append(self.regrets, other.regrets), np.append(self.losses, other.losses)
-        values, quantities = least_of([self.values, other.values]), self.quantities + other.quantities
-        terms = np.concatenate([np.broadcast_to(each.terms, len(each)) for each in (self, other)])
-        seeds, worst = [*self.seeds, *other.seeds], max(self.worst, other.worst)
-        return Sample(seeds, regrets, losses, values, worst, quantities, terms)
-
-    def part(self, games: slice) -> Sample:
-        numbers = self.seeds[games], self.regrets[games], self.losses[games]
-        return Sample(
-            *numbers, self.values, self.worst, self.quantities[games], np.broadcast_to(self.terms, len(self))[games]
-        )
-
-    @property
-    def means(self) -> dict[str, float]:
-        """Of L, and of each of the quantities."""
-        names = self.quantities[0] if self.quantities else ()
-        return {name: float(np.mean([each[name] for each in self.quantities])) for name in names} | {
-            "L": float(self.losses.mean())
-        }
 
 
 class Conditions(NamedTuple):
@@ -131,6 +58,7 @@ class Sampler:
         self.values = {"delta": DELTA} | theorem.values(self.started, game) | self.comparison.values
         self.names_quantities = bool(theorem.names() & {*game.final_quantities, *learner.final_quantities})
         self.plays_short_games_in_python = is_own(learner) and not isinstance(learner, CompiledLearner)
+        self.is_free = "C" in theorem.names() - {*self.values, *theorem.rival_names}
         self.covers_every_round = theorem.covers_every_round(self.started)
         if broken := theorem.unmet(self.values):
             raise Unfit(f"the theorem assumes {broken}")
@@ -142,7 +70,7 @@ class Sampler:
 
     def leads(self, values: Mapping[str, float]) -> dict[int, float]:
         """See `Finding.leads`. The leading term is the power of T that the bound comes to follow far beyond it."""
-        if self.theorem.names() & {"L", "C", *self.started.tuning} or self.names_quantities:
+        if self.theorem.names() & {"L", "C", *self.started.tuning, *self.theorem.rival_names} or self.names_quantities:
             return {}  # those change with T in ways that the formula does not show
         horizons = self.game.horizon * 4.0 ** np.array([0, -1, -2, -3, -4, 12, 13])
         bounds = np.array([self.theorem.value({**values, "T": each, "t": each}) for each in horizons])
@@ -152,8 +80,36 @@ class Sampler:
 
     def compares_in_hindsight(self, kind: str) -> bool:
         """A bound in expectation against an adaptive adversary covers only comparators fixed before play."""
-        is_known = kind != "adaptive" and self.theorem.adversary != "iid" and not self.comparison.follows_learner
-        return self.theorem.holds != "expectation" or self.theorem.hindsight or is_known
+        is_oblivious = kind != "adaptive" and not self.comparison.follows_learner
+        return self.theorem.covers_hindsight(is_oblivious) or (is_oblivious and self.theorem.adversary == "realisable")
+
+    @property
+    def takes_records(self) -> bool:
+        """Whether the moves of a game, played again, are an adversary that the theorem speaks of."""
+        return not (self.comparison.has_memory or self.theorem.rival_names or self._needs_means)
+
+    @property
+    def _needs_means(self) -> bool:
+        return self.theorem.adversary == "iid" or bool(self.theorem.claim and "means" in self.theorem.claim.names)
+
+    def heeds_draws(self, result: Result, comparator: Comparator) -> bool:
+        """Whether the score of a recorded game depends on the actions drawn, and not only on the distributions."""
+        return self.comparison.heeds_draws(result)
+
+    def ends(self, kind: str) -> tuple[float, float] | None:
+        """For a claim that is a function: the least that its left side can be, and the most that a random right can."""
+        return None
+
+    def admits(self, comparator: Any) -> bool:
+        return self.comparison.admits(comparator)
+
+    def measures(self, comparator: Any, result: Result) -> dict[str, float]:
+        """Names whose values depend on the play, or on the adversary."""
+        rival = result.adversary
+        named = {name: rival.tuning.get(name, getattr(rival, name, None)) for name in self.theorem.rival_names}
+        for name in (name for name, value in named.items() if not isinstance(value, numbers.Real)):
+            raise Unfit(f"it has no {name}, which the claim names")
+        return self.comparison.measures(comparator, result) | {name: float(each) for name, each in named.items()}  # type: ignore[arg-type]
 
     @property
     def fitting(self) -> float:
@@ -188,11 +144,11 @@ class Sampler:
     def open(self, adversary: Adversary, seed: int, learner: Learner | None = None, **options: Any) -> Match:
         """A match of the theorem's learner, unless another is given. `sides` replaces those that are compiled."""
         kinds = [self.theorem.regret]
-        if self.theorem.adversary == "iid":  # a script has no means, and plays only to probe the learner
+        if self._needs_means and "pseudo" in self.game.regrets:  # a script declares none, and only probes the learner
             kinds = [] if isinstance(adversary, Scripted) else [*kinds, "pseudo"]
         usual = {"sides": self.conditions.compiled, "record": self._records, "convex": self.comparison.convex}
         is_short = self.game.horizon <= SHORT and not options.get("sides", self.conditions.compiled)
-        if isinstance(adversary, Scripted) and is_short and self.plays_short_games_in_python:
+        if isinstance(adversary, Scripted) and is_short and self.plays_short_games_in_python and not self._needs_means:
             adversary = in_python(adversary.script, self.game)
         usual |= {"regret": kinds, "estimate_copies": COPIES}
         try:
@@ -228,7 +184,12 @@ class Sampler:
 
     def play(self, adversary: Adversary, seeds: Sequence[int], **options: Any) -> list[Result]:
         results = [self.advance(self.open(adversary, seed, **options)).result() for seed in seeds]
-        if self.theorem.adversary == "iid":
+        if self.theorem.adversary == "iid" and "pseudo" not in self.game.regrets:
+            if adversary.sight != "none" or not (
+                isinstance(adversary, Scripted) or hasattr(results[0].adversary, "means")
+            ):
+                raise Unfit('an i.i.d. adversary has sight = "none", and declares the means of its outcome')
+        elif self.theorem.adversary == "iid":
             if not all(each.instance for each in results):
                 raise Unfit('an i.i.d. adversary has sight = "none", and declares K means')
             if not all(each.instance["gaps"] for each in results):
@@ -243,10 +204,22 @@ class Sampler:
         """The best for these games together, to be held fixed in others."""
         self._check_time()
         best = self.comparison.best(results)
-        if self.names_quantities and comparators.depends_on_comparator(self.theorem, self.comparison, best, results[0]):
-            known = {"C": 1.0, **self.values}
-            best = comparators.hardest(self.comparison, best, results, lambda own: self.theorem.value(known | own))
+        may_depend = self.names_quantities or not self.comparison.space.is_bounded
+        if may_depend and comparators.depends_on_comparator(self.theorem, self.comparison, best, results[0]):
+            best = comparators.on_ray(self.comparison, best, results, functools.partial(self._worth, results))
         return Comparator("fixed", best)
+
+    def _worth(self, results: Sequence[Result], point: Floats) -> float:
+        loss = float(np.mean([self.comparison.loss(point, each) for each in results]))
+        known = {"C": 1.0, **self.values, "L": loss}
+        bounds = [self.theorem.value(known | self.measures(point, each) | each.quantities(point)) for each in results]
+        return float(comparators.worth_of(np.mean(list(map(self.comparison.charged, results))) - loss, np.mean(bounds)))
+
+    def settled(self, result: Result, comparator: Comparator) -> Comparator:
+        """The comparator of this recorded game, to be held fixed when its moves are played again."""
+        if comparator.round and comparator.how == "hindsight" and not self.comparison.follows_learner:
+            return comparator  # the best up to that round, which the moves settle
+        return Comparator("fixed", self.comparator_in(result, comparator), comparator.round)
 
     def comparator_in(self, result: Result, comparator: Comparator) -> Any:
         if comparator.how == "hindsight":
@@ -263,7 +236,7 @@ class Sampler:
 
     def _by_round(self, result: Result, comparator: Comparator, own: Any) -> tuple[Floats, Floats, Floats]:
         charged, losses = self.comparison.by_round(own, result, comparator.how == "hindsight")
-        return charged, losses, self._ratios(self.values | self.comparison.measures(own, result), charged, losses)
+        return charged, losses, self._ratios(self.values | self.measures(own, result), charged, losses)
 
     def timed(self, results: Sequence[Result], comparator: Comparator) -> Comparator:
         """With the round at which these games are worst, if a bound in expectation covers every round."""
@@ -274,8 +247,7 @@ class Sampler:
 
     def _worst_round(self, ratios: Floats) -> int:
         """An early round counts only if it is past the bound: its ratio is often level, and would hide a rising one."""
-        is_free = "C" in self.theorem.names() and "C" not in self.values
-        first = 0 if ratios.max() > 1 + 1e-6 and not is_free else len(ratios) // 4
+        first = 0 if ratios.max() > 1 + 1e-6 and not self.is_free else len(ratios) // 4
         return len(ratios) - int(ratios[first:][::-1].argmax())
 
     def _scored(self, result: Result, comparator: Comparator, own: Any) -> tuple[float, float, int]:
@@ -289,7 +261,7 @@ class Sampler:
     def sample(self, results: Sequence[Result], comparator: Comparator) -> Sample:
         pairs = [(self.comparator_in(result, comparator), result) for result in results]
         charged, losses, rounds = np.array([self._scored(result, comparator, own) for own, result in pairs]).T
-        values = least_of([self.values | self.comparison.measures(*pair) for pair in pairs])
+        values = least_of([self.values | self.measures(*pair) for pair in pairs])
         quantities = tuple(result.quantities(each) for each, result in pairs if self.names_quantities)
         if self.covers_every_round:
             quantities = tuple(map(self.theorem.at_round, rounds.tolist()))
@@ -307,23 +279,3 @@ class Sampler:
         size = 1 if self._records and self.game.horizon > 2**16 else 8
         batches = (self.play(adversary, seeds[at : at + size], **options) for at in range(0, len(seeds), size))
         return functools.reduce(Sample.joined, (self.sample(each, comparator) for each in batches))
-
-
-def ratio_of(regrets: Floats | float, bounds: Floats | float) -> Floats:
-    """Above 1 if the bound is exceeded, even if that is not positive.
-
-    No regret against a bound of 0 counts as 0. As 1, a game in which nothing happens would lead the search.
-    """
-    with np.errstate(divide="ignore", invalid="ignore"):
-        ratios = np.where(np.greater(bounds, 0), np.divide(regrets, bounds), 1 + np.subtract(regrets, bounds))
-    return np.where((np.abs(bounds) < 1e-9) & np.less(regrets, 1e-9), 0.0, ratios)
-
-
-def delta_of(theorem: Theorem, values: Mapping[str, float]) -> float:
-    return theorem.defined(values).get("delta", DELTA)
-
-
-def least_of(values: Sequence[dict[str, float]]) -> dict[str, float]:
-    if len({each.get("gaps") for each in values}) > 1:
-        raise Unfit("its gaps differ from seed to seed, so the bound has no one value. Let it only permute its means")
-    return {name: min(each[name] for each in values) for name in values[0]}

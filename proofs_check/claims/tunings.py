@@ -48,7 +48,8 @@ class Tunings:
     def __init__(self, given: Learner | str, theorem: Theorem, usual: Tuning | None = None) -> None:
         cls, usual = type(make(Learner, given)), usual or {}
         self._grid: dict[str, Sequence[float]] = {n: theorem.tunings[n] for n in left_open(given, theorem.tunings)}
-        named = left_open(given, (theorem.names() & usual.keys()) - {*theorem.tunings, *theorem.parameters})
+        names = theorem.names() | (theorem.claim.names if theorem.claim else set())
+        named = left_open(given, (names & usual.keys()) - {*theorem.tunings, *theorem.parameters})
         axes = [Axis(name, declared_range(cls, name), parameters_of(cls)[name].kind is int, True) for name in named]
         self._ranges = {axis: _across(axis, usual[axis.name]) for axis in axes if axis.limits != Range()}
         self.untried = {axis.name: usual[axis.name] for axis in axes if axis not in self._ranges}

@@ -15,7 +15,8 @@ import numpy as np
 
 from arena import Theorem
 from arena.extend import Floats
-from proofs_check.claims.scoring import Comparator, Sample, Sampler, delta_of
+from proofs_check.claims.samples import Comparator, Sample, delta_of
+from proofs_check.claims.scoring import Sampler
 from proofs_check.evidence.judging import bounds_of, judge
 
 _STAKES = np.array([0.99, 0.5, 0.25, 0.1, 0.03, 0.01])
@@ -44,12 +45,16 @@ class Bet(NamedTuple):
     bound b(L), as a share of the room L + b(L) − least. Otherwise L is random. Then the `line`, an intercept and a
     slope, stands in for b. It is nowhere below b, and touches it at the `usual` L. `room` is the greatest L + line(L) −
     least.
+
+    A claim that is a function has `ends` instead: its left side is never under the first, and its right side is either
+    settled before the draws, or never above the second.
     """
 
     least: float | None
     line: tuple[float, float] | None = None
     room: float = math.inf
     usual: float | None = None
+    ends: tuple[float, float] | None = None
 
     def payoffs(self, theorem: Theorem, sample: Sample) -> Floats:
         excess = judge(theorem, sample).excess
@@ -57,6 +62,10 @@ class Bet(NamedTuple):
             delta = delta_of(theorem, sample.values) if theorem.holds == "high_probability" else 1e-300
             return (excess > 0) / delta - 1.0
         rooms = bounds_of(theorem, sample) + sample.errors + (0 if self.least is None else sample.losses - self.least)
+        if self.ends:
+            rights, (low, high) = bounds_of(theorem, sample), self.ends
+            is_known = high == -math.inf or rights.max() <= high or np.ptp(rights) <= sample.errors.max()
+            rooms = np.maximum(rights, high) - low + sample.errors if is_known else np.full(len(sample), math.inf)
         if self.line:
             excess = sample.regrets - self.line[0] - self.line[1] * sample.losses - sample.errors
             rooms = self.room + sample.errors
@@ -69,6 +78,8 @@ class Bet(NamedTuple):
 def bet_for(sampler: Sampler, kind: str, comparator: Comparator, values: Mapping[str, float], usual: float) -> Bet:
     """The line touches the bound where L is as `usual`."""
     theorem, comparison = sampler.theorem, sampler.comparison
+    if ends := sampler.ends(kind):
+        return Bet(0.0, ends=ends)
     share = (comparator.round or sampler.game.horizon) / sampler.game.horizon
     least, values = (
         share * comparison.least,

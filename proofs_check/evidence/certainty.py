@@ -14,6 +14,7 @@ import numpy as np
 
 from arena import ArenaError, Result
 from arena.extend import Match, built
+from proofs_check.claims.samples import Comparator
 from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted
@@ -61,13 +62,15 @@ def _blinded(sampler: Sampler, played: Result, seed: int) -> Any:
     return learner
 
 
-def certain_play(sampler: Sampler, record: Script, seed: int) -> Result | None:
+def certain_play(sampler: Sampler, record: Script, comparator: Comparator, seed: int) -> Result | None:
     """A play of the record in the user's own Python, if its expected loss is shown to be the same on every seed."""
     first = sampler.advance(sampler.open(Scripted(record), seed, sides=(), record=True))
     played = first.result()
     assert played.transcript
     is_drawn = (played.transcript.probabilities > 0).sum(axis=1).max() > 1
-    if not _is_its_own(first) or (is_drawn and sampler.comparison.has_memory):
+    if not _is_its_own(first) or (
+        is_drawn and (sampler.comparison.has_memory or sampler.heeds_draws(played, comparator))
+    ):
         return None
     try:
         learner = _blinded(sampler, played, seed + 1) if is_drawn else None

@@ -12,7 +12,7 @@ from typing import Any
 from arena import ArenaError, Rules
 from proofs_check.claims.tunings import in_words
 from proofs_check.evidence.ledger import FALSE_ALARM
-from proofs_check.stepwise.results import EVIDENCE, Proof, plain
+from proofs_check.evidence.steps import EVIDENCE, Proof, plain
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,10 @@ class Finding:
     round: int | None = None
     interval: tuple[float, float] | None = None
     is_scout: bool = False
+    entry: str = ""
+    """Which comparator or interval it is, if the claim has several."""
+    has_sides: bool = field(default=False, repr=False)
+    """Whether `measured` and `bound` are the two sides of the user's own function."""
     leads: Mapping[int, float] = field(default_factory=dict, repr=False)
     """At this horizon and some shorter ones, the bound divided by its leading term, if that can be worked out."""
     rival: Any = field(default=None, repr=False, compare=False)
@@ -56,7 +60,8 @@ class Finding:
     @property
     def setting(self) -> str:
         early = f", after round {self.round:,}" if self.round and self.round < self.game.horizon else ""
-        return self.game.describe() + f", with {in_words(self.tuning)}" * bool(self.tuning) + early
+        entry = f" ({self.entry})" * bool(self.entry)
+        return self.game.describe() + f", with {in_words(self.tuning)}" * bool(self.tuning) + early + entry
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import numpy as np
 
 from arena import Theorem
 from arena.extend import Floats
-from proofs_check.claims.scoring import Sample, delta_of, ratio_of
+from proofs_check.claims.samples import Sample, delta_of, ratio_of
 from proofs_check.evidence.clearing import fails_seldom, half_width
 
 
@@ -32,6 +32,7 @@ class Judgement(NamedTuple):
     doubt: str
     round: int | None = None
     margin: float = 0.0
+    entry: str = ""
 
     @property
     def ratio(self) -> float:
@@ -79,12 +80,13 @@ def judge(theorem: Theorem, sample: Sample, constant: float = 1.0) -> Judgement:
     doubt = "" if holds else "noise" if measured + 2 * error < bound else "excess"
     t = int(sample.quantities[pick].get("t", 0)) if sample.quantities else 0
     margin = error * half_width(count) if theorem.holds != "path" and error > sample.errors.max() else 0.0
-    return Judgement(float(measured), error, float(bound), bool(holds), bool(vacuous), excess, doubt, t or None, margin)
+    numbers = float(measured), error, float(bound), bool(holds), bool(vacuous), excess
+    return Judgement(*numbers, doubt, t or None, margin, sample.entries[pick] if sample.entries else "")
 
 
 def has_free_constant(theorem: Theorem, values: Container[str] = ()) -> bool:
     """Whether it names a C that is not among the `values`."""
-    return "C" in theorem.names() and "C" not in values
+    return "C" in theorem.names() - {*theorem.rival_names} and "C" not in values
 
 
 def least_constant(theorem: Theorem, sample: Sample, shift: float = 0.0) -> float:

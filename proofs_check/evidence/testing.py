@@ -13,7 +13,9 @@ import numpy as np
 
 from arena import Adversary, Theorem
 from arena.extend import Floats
-from proofs_check.claims.scoring import Blurred, Comparator, Crash, Sample, Sampler, Unfit
+from proofs_check.claims.faults import Blurred, Crash, Unfit
+from proofs_check.claims.samples import Comparator, Sample
+from proofs_check.claims.scoring import Sampler
 from proofs_check.evidence.betting import Bet, bet_for, chance_of
 from proofs_check.evidence.certainty import certain_play
 from proofs_check.evidence.clearing import DOUBT
@@ -59,13 +61,11 @@ def recorded(sampler: Sampler, adversary: Adversary, comparator: Comparator, see
     (result,) = sampler.play(adversary, [seed], record=True)
     assert result.transcript
     script = record_of(result.transcript.x[:, : sampler.game.contexts.shape[0]], result.transcript.y)
-    if comparator.round and comparator.how == "hindsight" and not sampler.comparison.follows_learner:
-        return script, comparator  # the best up to that round, which the moves settle
-    return script, Comparator("fixed", sampler.comparator_in(result, comparator), comparator.round)
+    return script, sampler.settled(result, comparator)
 
 
 def settled_by_one_game(sampler: Sampler, case: Case, seed: int) -> Outcome | None:
-    if not (case.record and (played := certain_play(sampler, case.record, seed))):
+    if not (case.record and (played := certain_play(sampler, case.record, case.comparator, seed))):
         return None
     sample = sampler.sample([played], case.comparator)
     return Outcome("violated" if judge(sampler.theorem, sample).excess[0] > 0 else "holds", sample, "exact", case)

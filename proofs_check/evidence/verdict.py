@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from proofs_check.evidence.findings import Finding, Growth
 from proofs_check.evidence.growth import Rise
-from proofs_check.stepwise.results import Proof
+from proofs_check.evidence.steps import Proof
 
 _FURTHEST = 16  # times the longest horizon that was played, is the most that is proposed
 
@@ -44,6 +44,8 @@ def _compared(found: Finding) -> str:
     """With as many decimals as it takes to tell the two apart."""
     pairs = ((f"{found.measured:,.{digits}f}", f"{found.bound:,.{digits}f}") for digits in range(1, 10))
     measured, bound = next((each for each in pairs if each[0] != each[1]), (f"{found.bound:,.1f}",) * 2)
+    if found.has_sides:
+        return f"At {found.setting}, it would need {measured} ≤ {bound}."
     return f"At {found.setting}, the regret is {measured} and the bound {bound}."
 
 

@@ -7,7 +7,7 @@ from typer import Option
 
 from arena import ArenaError
 from arena.extend import GameOption, Json, console, progress_bar, table, to_json, whole_number
-from proofs_check.stepwise.command import LearnerSpec
+from proofs_check.claims.options import LearnerSpec
 
 Horizon = Annotated[int, Option("-T", "--horizon", metavar="T", parser=whole_number, help="The number of rounds.")]
 Classes = Annotated[int | None, Option(metavar="K", help="Default: 3.")]
@@ -115,7 +115,7 @@ def exploit(
     with progress_bar("Solving"):
         own = make(Learner, learner)
         sizes = {"classes": classes, "dim": dim, "radius": radius, "feedback": feedback, "horizon": horizon}
-        spec = specs_for(game, own, **sizes, arms=arms, actions=None)[1]
+        spec = specs_for(own, sizes | {"game": game, "arms": arms})[1]
         has_labels = issubclass(spec.rules, Game)
         usual = spec.suiting(usual_feedback(own)) | ({"classes": 3, "dim": 1} if has_labels else {})
         found = solve(own, rules := spec.build(own, **usual))

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import special
 
 from arena.extend import Floats
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Round
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Round
 
 
 def square(matrix: Any) -> float:

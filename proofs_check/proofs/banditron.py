@@ -2,9 +2,9 @@ from typing import Any
 
 import numpy as np
 
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Round
 from proofs_check.proofs._parts import exploration, inner, leader, square, unit
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Round
 
 
 @lemma("==", uses=[exploration])

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import gammaln
 
 from arena.extend import Floats
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Path, Round
 from proofs_check.proofs._parts import square
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Path, Round
 
 
 def _point(learner: Any) -> Floats:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from arena import observability
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Round
 from proofs_check.proofs._parts import soft_minimum, softmax, unit_losses
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Round
 
 
 def _estimates(r: Round, after: Any) -> Any:

@@ -3,9 +3,9 @@ from typing import Any
 import numpy as np
 
 from arena.extend import Floats
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Path, Round
 from proofs_check.proofs._parts import softmax
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Path, Round
 
 
 def _advice(r: Round) -> Any:

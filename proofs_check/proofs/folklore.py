@@ -4,9 +4,9 @@ import numpy as np
 
 from arena import Feedback
 from arena.extend import Floats, copied
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Path, Round
 from proofs_check.proofs._parts import inner, square, unit
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Path, Round
 
 
 def _added(r: Round) -> tuple[Floats, Floats, Floats]:

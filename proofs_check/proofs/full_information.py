@@ -6,9 +6,9 @@ import numpy as np
 from scipy import special
 
 from arena.extend import Floats
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Path, Round
 from proofs_check.proofs._parts import soft_minimum, softmax, unit_losses
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Path, Round
 
 
 def _mix_loss(p: Floats, eta: float, losses: Floats) -> float:

@@ -1,8 +1,8 @@
 from typing import Any
 
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Round
 from proofs_check.proofs._parts import approach, inner, square, step_over_eta
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Round
 
 
 @lemma("<=")

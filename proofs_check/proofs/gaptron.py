@@ -2,9 +2,9 @@ from typing import Any
 
 import numpy as np
 
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Path, Round
 from proofs_check.proofs._parts import approach, inner, may_be_projected, square, step_over_eta
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Path, Round
 
 
 def _counted_loss(r: Round) -> float:

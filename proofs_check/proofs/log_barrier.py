@@ -2,8 +2,8 @@ from typing import Any
 
 import numpy as np
 
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Round
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Round
 
 
 def _advice(r: Round) -> Any:

@@ -2,9 +2,9 @@ from typing import Any
 
 import numpy as np
 
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Path, Round
 from proofs_check.proofs._parts import inner, softmax, square, unit
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Path, Round
 
 
 def _curvature(r: Round, after: Any) -> Any:

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import optimize, special, stats
 
 from arena.extend import Floats
+from proofs_check.claims.lemma import lemma
+from proofs_check.claims.paths import Path, Round
 from proofs_check.proofs._parts import unit_losses
-from proofs_check.stepwise.lemma import lemma
-from proofs_check.stepwise.rounds import Path, Round
 
 
 @lemma("==", over="path")

@@ -178,6 +178,19 @@ class Script:
         return not (self.is_adaptive or self.is_random)
 
     @property
+    def is_iid(self) -> bool:
+        """Whether every round's move is drawn afresh, by one law."""
+        are_drawn = all(rule.kind in ("draw", "coins") or len(rule.moves) == 1 for rule in self.rules)
+        return are_drawn and len(self.phases) == 1 and not self.epochs
+
+    def mean_outcome(self, horizon: int) -> Floats | None:
+        """If it is i.i.d."""
+        if not self.is_iid:
+            return None
+        means = [np.mean([self.moves[each].y for each in rule.moves], axis=0) for rule in self.rules]
+        return means[0] + min(1.0, self.phases[0].chance.at(horizon)) * (means[-1] - means[0])  # type: ignore[no-any-return]
+
+    @property
     def sight(self) -> str:
         return _SIGHTS[self.reads] if self.is_adaptive else "none"
 

@@ -8,7 +8,8 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from proofs_check.claims.scoring import Crash, Sampler, Unfit
+from proofs_check.claims.faults import Crash, Unfit
+from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.mutation import mutant, rescaled
 from proofs_check.scripts.openings import by_turns, openings
 from proofs_check.scripts.palette import Palette, Survey
@@ -45,7 +46,8 @@ class Climb(Field):
         readings = self.profile.readings(self.game, sampler.conditions.shows_coins)
         adapts = self.theorem.adversary == "adaptive" or self.records
         self.palette = Palette(self.game, survey, readings if adapts else (), memory.borrowed if memory else ())
-        self.has_scripts &= self.theorem.adversary in ("adaptive", "oblivious")
+        draws_moves = self.theorem.adversary == "iid" and "pseudo" not in self.game.regrets  # else the game has its own
+        self.has_scripts &= self.theorem.adversary in ("adaptive", "oblivious") or draws_moves
         self._unbred: set[Contender] = set()
         self._ends_race: Callable[[], bool] = lambda: False
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Adversary, ArenaError, Attack, Range, Rules, Theorem
-from arena.extend import find, make, name_of, parameters_of, parse, takes_data
+from arena.extend import find, make, name_of, parameters_of, parse, seated, takes_data
 from proofs_check.axes import Axis
-from proofs_check.claims.scoring import Unfit
+from proofs_check.claims.faults import Unfit
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.words import in_short
 from proofs_check.search.specs import portable
@@ -66,6 +66,10 @@ class Family:
     effort: float | None = 0.0
     is_own: bool = False
 
+    @property
+    def player(self) -> type[Adversary]:
+        return find(Adversary, parse(self.source)[0]) if isinstance(self.source, str) else type(self.source)
+
     def make(self, values: Values, game: Rules) -> Adversary:
         try:
             data = game.attack_data() if isinstance(self.source, str) and takes_data(Adversary, self.source) else {}
@@ -83,7 +87,9 @@ class Family:
         """With another value of one parameter: near the parent's, or between two of those that it started from."""
         if not self.axes:
             return parent
-        axis, values = list(self.axes)[rng.integers(len(self.axes))], dict(parent.values)
+        values = dict(parent.values)
+        axes = [*self.axes, *(each for each in self.axes for _ in range(2) if each.name in values)]
+        axis = axes[rng.integers(len(axes))]  # most often one that has already made the parent a leader
         one, other = rng.choice(sorted(self.axes[axis]), 2)
         is_near = values.get(axis.name) and rng.random() < 0.7
         value = values[axis.name] * 2 ** rng.normal(0, 0.7) if is_near else one + rng.random() * (other - one)
@@ -104,7 +110,7 @@ def of_game(attack: Attack) -> Family:
 
 def of_user(given: Adversary | str) -> Family:
     """Each parameter that declares a range, and that a spec leaves out, is searched. An instance plays as it is."""
-    spec = portable(Adversary, given)
+    spec = portable(Adversary, given := seated(given))
     if not isinstance(given, str):
         own = make(Adversary, given)
         kind = "oblivious" if own.sight == "none" else "adaptive"

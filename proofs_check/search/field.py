@@ -10,19 +10,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from arena import Adversary, ArenaError, IllegalMove, NotCompiled, Result
-from proofs_check.claims.scoring import (
-    SEES_COINS,
-    Blurred,
-    Comparator,
-    Crash,
-    Sample,
-    Sampler,
-    Unfit,
-    delta_of,
-    ratio_of,
-)
+from proofs_check.claims.faults import Blurred, Crash, Unfit
+from proofs_check.claims.samples import Comparator, Sample, delta_of, ratio_of
+from proofs_check.claims.scoring import SEES_COINS, Sampler
 from proofs_check.evidence.growth import Point
-from proofs_check.evidence.judging import bounds_of, has_free_constant, least_constant
+from proofs_check.evidence.judging import bounds_of, least_constant
 from proofs_check.scripts.script import HALVINGS
 from proofs_check.scripts.scripted import Scripted
 from proofs_check.search.families import Contender, Family, admits
@@ -62,7 +54,7 @@ class Field:
         self.entries: dict[Contender, Entry] = {}
         self.unfit: dict[str, str] = {}
         self.spent, self.crash, self.obstacle = 0.0, "", ""
-        self.is_free = has_free_constant(self.theorem, sampler.values)
+        self.is_free = sampler.is_free
         self._tail = _PATH_TAIL * (self.theorem.holds == "path")
         if self.theorem.holds == "high_probability":
             self._tail = max(0.0, -statistics.NormalDist().inv_cdf(delta_of(self.theorem, sampler.values)))
@@ -74,7 +66,7 @@ class Field:
     @property
     def records(self) -> bool:
         """Whether an adaptive script stands for the record of its moves, which is oblivious and has the same regret."""
-        return self.profile.is_predictable and not self.sampler.comparison.has_memory
+        return self.profile.is_predictable and self.sampler.takes_records
 
     def adversary(self, contender: Contender) -> Adversary:
         if contender.script:
@@ -84,6 +76,8 @@ class Field:
     def _terms(self, contender: Contender) -> tuple[str, float, float]:
         """Its kind, the questions that it asks the learner in a round, and its own effort in a round."""
         if script := contender.script:
+            if self.theorem.adversary == "iid" and not script.is_iid:
+                raise Unfit("the theorem is about i.i.d. losses")
             asked = [{script.moves[each].x for each in rule.moves} for rule in script.rules if rule.is_adaptive]
             asks = max([1, *map(len, asked)]) * (script.sight in ("policy", "weights"))
             kind = "adaptive" if script.is_adaptive and not self.records else "oblivious"
@@ -113,6 +107,7 @@ class Field:
             return None
         is_random = not contender.script or contender.script.is_random
         is_exact = self.profile.is_predictable and not is_random and self.theorem.holds != "high_probability"
+        is_exact &= not self.profile.scoring.heeds_draws
         effort = self.profile.game_effort(self.game.horizon, asks, own) + self.sampler.scoring
         effort += self.sampler.fitting * (self.sampler.compares_in_hindsight(kind) and not _is_fitted_once(contender))
         return self.entries.setdefault(contender, Entry(contender, kind, effort, self._tail, is_exact))

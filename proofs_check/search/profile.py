@@ -6,19 +6,27 @@ lines of Python and the size of the learner's state. No clock is read, so a seed
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
+import functools
 import gc
+import math
 import sys
+import tracemalloc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import arena
 from arena import Adversary, ArenaError, Learner, NotCompiled, Rules
 from arena.extend import Match, acts, is_own
-from proofs_check.claims.scoring import Sampler, Unfit
+from proofs_check.claims.faults import Crash, Unfit
+from proofs_check.claims.samples import Comparator
+from proofs_check.claims.scoring import Sampler
+from proofs_check.claims.sides import Sides, sampler_for
 from proofs_check.scripts.palette import Survey
 from proofs_check.scripts.script import Phase, Reading, Rule, Script
 from proofs_check.scripts.scripted import Scripted
@@ -29,7 +37,20 @@ _OPENING, _BUILDING, _OPENING_TWIN = 1000.0, 1000.0, 2500.0  # of a game, and wh
 _LINE, _COMPILED_LINE, _NUMBER, _LEAST = 0.6, 0.025, 0.002, 0.12
 _CALLING = 30.0  # lines that stand for the engine's own work in a round that calls Python
 _ENGINE = str(Path(arena.__file__).parent / "_")[:-1]
+_OURS = _ENGINE, str(Path(__file__).parents[1] / "_")[:-1], str(Path(np.__file__).parents[1] / "_")[:-1]
+_SCORED = 64, 128  # the horizons at which a claim is tried out
+_CLAIMING, _BYTE = 250.0, 0.002  # the effort of a call of a claim, and of its arrays
 _COPY = 250.0  # of a learner that acts, to answer an adversary
+
+
+class Scoring(NamedTuple):
+    """What it takes to work out a claim that is a function, as `terms` c·T^power; and whether it reads the draws."""
+
+    terms: tuple[tuple[float, int], ...] = ()
+    heeds_draws: bool = False
+
+    def effort(self, horizon: int) -> float:
+        return sum(factor * float(horizon) ** power for factor, power in self.terms)
 
 
 @dataclass(frozen=True)
@@ -46,6 +67,7 @@ class Profile:
     opening: float
     rivals: dict[str, float]
     compiled: tuple[str, ...]
+    scoring: Scoring = Scoring()  # noqa: RUF009
 
     def readings(self, game: Rules, shows_coins: bool) -> list[Reading]:
         """What a script may read, the most telling first."""
@@ -58,16 +80,16 @@ class Profile:
         """Against an adversary that `asks` so many questions in a round, and itself takes the effort `rival`."""
         each = self.rounds[not (in_python or (self.acts and asks))]
         question = _COPY * (4 if self.draws else 2) if self.acts else each / 2
-        return self.opening + horizon * (each + asks * question + rival)
+        return self.opening + horizon * (each + asks * question + rival) + self.scoring.effort(horizon)
 
 
-def _lines(work: Callable[[], object]) -> int:
+def _lines(work: Callable[[], object], unseen: str | tuple[str, ...] = _ENGINE) -> int:
     count, usual, collects = 0, sys.gettrace(), gc.isenabled()
 
     def trace(frame: Any, event: str, value: Any) -> Any:
         nonlocal count
         count += event == "line"
-        return None if frame.f_code.co_filename.startswith(_ENGINE) else trace
+        return None if frame.f_code.co_filename.startswith(unseen) else trace
 
     gc.disable()  # or finalisers would be counted, when they happen to run
     sys.settrace(trace)
@@ -98,6 +120,37 @@ def _size(learner: Learner) -> float:
     return sum(each.size for each in parts if isinstance(each, np.ndarray))
 
 
+def _scoring(sampler: Sampler, rival: Adversary) -> Scoring:
+    """From two short games: what is done for the claim, its own lines in one call, and the size of its arrays."""
+    rows = []
+    for horizon in _SCORED[0], *_SCORED:  # the first does all that is done only once
+        short = dataclasses.replace(sampler.game, horizon=horizon)  # type: ignore[type-var]
+        own: Any = sampler_for(sampler.learner, dataclasses.replace(sampler.theorem, assumes=()), short)
+        results = own.play(rival, [0])
+        tracemalloc.start()
+        try:
+            lines = _lines(functools.partial(own.sample, results, Comparator("hindsight")), _OURS)
+            rows.append(((1 + lines) / own.calls, tracemalloc.get_traced_memory()[1]))
+        finally:
+            tracemalloc.stop()
+    (lines, size), powers = rows[-1], np.log2(np.divide(rows[-1], rows[-2])).round().astype(int).tolist()
+    size = 2 ** round(math.log2(size))  # or the interpreter's own memory, which varies a little, would show
+    costs = _CLAIMING + _LINE * lines * (powers[0] < 1), _LINE * lines * (powers[0] > 0), _BYTE * size * (powers[1] > 1)
+    terms = [(own.calls * cost / horizon**power, power) for cost, power in zip(costs, (0, *powers), strict=True)]
+    return Scoring(
+        (*terms, (own.spent / horizon, 1), (own.fitted, 0)), own.heeds_draws(results[0], own.pooled(results))
+    )
+
+
+def _scoring_of(sampler: Sampler, probe: Scripted, families: Sequence[Family]) -> Scoring:
+    """Against the probe; or if the claim does not speak of that, against the first adversary that it does speak of."""
+    steady = Scripted(Script(probe.script.moves, (Phase(Rule("draw", tuple(range(len(probe.script.moves))))),)))
+    for rival in (steady, *families) if isinstance(sampler, Sides) else ():
+        with contextlib.suppress(Unfit, Crash):
+            return _scoring(sampler, rival.make({}, sampler.game) if isinstance(rival, Family) else rival)  # type: ignore[arg-type]
+    return Scoring()
+
+
 def profile_of(sampler: Sampler, survey: Survey, families: Sequence[Family]) -> Profile:
     """It plays the same random moves on two seeds, and on one of them twice."""
     game, learner, compiled = sampler.game, sampler.learner, sampler.conditions.compiled
@@ -126,5 +179,6 @@ def profile_of(sampler: Sampler, survey: Survey, families: Sequence[Family]) -> 
             continue
         rivals[family.name] = more * (_COMPILED_LINE if is_quick else _LINE)
     opening = _OPENING + _BUILDING * is_own(learner) + _OPENING_TWIN * is_twin
+    scoring = _scoring_of(sampler, probe, families)
     is_predictable = not draws and len(set(losses)) == 1
-    return Profile(draws, is_predictable, acts(learner), (in_python, played), opening, rivals, tuple(compiled))
+    return Profile(draws, is_predictable, acts(learner), (in_python, played), opening, rivals, tuple(compiled), scoring)

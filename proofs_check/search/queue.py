@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from arena import ArenaError, Learner, NotCompiled, Rules, Theorem
 from arena.extend import Failure, GameSpec, Pool, pack
-from proofs_check.claims.scoring import Conditions, OutOfTime
+from proofs_check.claims.faults import OutOfTime
+from proofs_check.claims.scoring import Conditions
 from proofs_check.claims.stating import games_for
 from proofs_check.claims.tunings import Tuning, tuned
 from proofs_check.evidence.ledger import Ledger, Stake

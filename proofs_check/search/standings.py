@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.extend import Floats
-from proofs_check.claims.scoring import Comparator, Sample
+from proofs_check.claims.samples import Comparator, Sample
 from proofs_check.evidence.growth import Point
 from proofs_check.scripts.palette import Survey
 from proofs_check.scripts.script import Epochs, Move

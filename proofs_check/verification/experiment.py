@@ -9,14 +9,13 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
 from arena.extend import (
     FAULTS,
     POSITIVE,
     GameSpec,
-    GivenGame,
     acts,
     check_number,
     check_whole,
@@ -28,21 +27,21 @@ from arena.extend import (
     sides_that_pay,
     started,
 )
-from proofs_check.claims.horizon import check_not_told
+from proofs_check.claims.options import ClaimOptions
 from proofs_check.claims.scoring import LONGEST_ESTIMATED, Conditions
 from proofs_check.claims.sizes import great_sizes
-from proofs_check.claims.stating import claim, games_for, horizons_for, specs_for, theorems_for
+from proofs_check.claims.stating import games_for, question_of
 from proofs_check.claims.tunings import Tuning, Tunings, tuned
 from proofs_check.claims.tunings import in_words as tuning_in_words
-from proofs_check.claims.wording import at_delta, in_words
+from proofs_check.claims.wording import in_words
 from proofs_check.evidence.findings import Finding, Verification
 from proofs_check.evidence.judging import has_free_constant
+from proofs_check.evidence.steps import Proof
 from proofs_check.evidence.verdict import Evidence, Verdict, verdict_of
+from proofs_check.lemmas.checking import check_proof, small_games
 from proofs_check.search.families import of_users
 from proofs_check.search.queue import FIRST, Search, Track
 from proofs_check.search.tasks import Task
-from proofs_check.stepwise.checking import check_proof, small_games
-from proofs_check.stepwise.results import Proof
 from proofs_check.verification import witness
 from proofs_check.verification.gathering import (
     covered_by,
@@ -111,83 +110,51 @@ def verify(
     learner: Learner | str,
     theorem: Theorem | str | None = None,
     *,
-    regret: str | None = None,
-    bound: str | None = None,
-    loss: str | None = None,
-    holds: str | None = None,
-    oblivious: bool = False,
-    feedback: str | None = None,
     adversaries: Sequence[Adversary | str] = (),
+    only_mine: bool = False,
     horizons: Sequence[int] | None = None,
-    classes: int | None = None,
-    dim: int | None = None,
-    radius: float | None = None,
-    arms: int | None = None,
-    actions: str | None = None,
+    show_coins: bool = False,
+    effort: float = 1.0,
     budget: float | None = None,
     seed: int = 0,
     workers: int | None = None,
     progress: Callable[[float, str], object] | None = None,
-    game: GivenGame = None,
-    delta: float | None = None,
-    only_mine: bool = False,
-    show_coins: bool = False,
-    effort: float = 1.0,
-    delay: int | None = None,
-    delay_law: str | None = None,
-    iid: bool = False,
-    unknown_horizon: bool = False,
-    hindsight: bool = False,
+    **options: Unpack[ClaimOptions],
 ) -> Verified:
     """Search for an adversary that breaks a regret bound, and for a step of its proof that fails. This proves nothing.
 
-    The bound is the learner's own theorems, the `theorem` given, or the claim that `regret` is at most the formula
-    `bound`. A claim is read as holding in expectation, against adaptive adversaries too, unless `holds` or `oblivious`
-    say otherwise. With a `delta`, it holds with probability 1 − delta. `adversaries` are played first, and with
+    The bound is the learner's own theorems, the `theorem` given, a `claim` that is a function, or the claim that
+    `regret` is at most the formula `bound`, in that `loss` and under that `feedback`. The last is read as holding in
+    expectation, against adaptive adversaries too, unless `holds` or `oblivious` say otherwise.
+    With a `delta`, it holds with probability 1 − delta. `adversaries` are played first, and with
     `only_mine` alone. No adversary sees a coin that the learner has drawn and not played, unless `show_coins` is set.
 
     A bound that names t is for every round at once. `iid` says that it is only about i.i.d. losses, and may name their
     gaps; `unknown_horizon` that the learner is not told T; `hindsight` that a bound in expectation is about the best
     comparator of each game.
 
-    `horizons` and the sizes after it replace the values that it would vary. The `game` is a spec, a class or an
-    instance, and by default the kind that the learner plays. `effort` scales the number of rounds. `budget` caps the
-    seconds, without compiling; a search that it ends is inconclusive. By default it is 110, times an `effort` above 1,
-    and twice that on one worker. `delay` and `delay_law` are those of `arena.delayed`.
+    `horizons`, `classes`, `dim`, `radius`, `arms` and `actions` replace the values that it would vary. The `game` is a
+    spec, a class or an instance, and by default the kind that the learner plays. `effort` scales the number of rounds.
+    `budget` caps the seconds, without compiling; a search that it ends is inconclusive. By default it is 110, times an
+    `effort` above 1, and twice that on one worker. `delay` and `delay_law` are those of `arena.delayed`.
     """
-    began, own = time.time(), make(Learner, learner)
-    effort = check_number("effort", effort, POSITIVE)
+    began, effort, seed = time.time(), check_number("effort", effort, POSITIVE), check_whole("seed", seed, 0)
     usual_budget = _BUDGET * max(1, effort) * (2 if count_workers(workers) == 1 else 1)
     budget = usual_budget if budget is None else check_number("budget", budget, POSITIVE)
-    seed, stated = check_whole("seed", seed, 0), (regret, bound, loss, holds, oblivious, feedback)
-    shape = iid, unknown_horizon, hindsight
-    if theorem is not None and any((*stated, *shape)):
-        raise ArenaError("Give either --theorem, or a claim with --regret and --bound.")
-    spec, sized = specs_for(
-        game, own, classes=classes, dim=dim, radius=radius, arms=arms, actions=actions, delay=delay, delay_law=delay_law
-    )
-    horizons = horizons_for(spec, horizons)
-    if any((*stated, *shape)):
-        holds = holds or ("expectation" if delta is None else "high_probability")
-        theorems = theorems_for(own, claim(spec, own, regret, bound, loss, holds, oblivious, feedback, *shape), spec)
-    else:
-        theorems = theorems_for(own, theorem, spec)
-    theorems = theorems if delta is None else [at_delta(each, delta) for each in theorems]
-    families = of_users([adversaries] if isinstance(adversaries, str | Adversary) else adversaries)
+    first, rivals = FIRST, [adversaries] if isinstance(adversaries, str | Adversary | Learner) else adversaries
+    families = of_users(rivals)
     if only_mine and not families:
         raise ArenaError("--only-mine plays the adversaries of --adversary, and none is given.")
-    first = min(horizons or [FIRST])
-    shapes = [each | {"horizon": first} for each in sized.rules.variants(own)]
-    examples = {each.name: games_for(sized, own, each, shapes)[0] for each in theorems}
-    for each in theorems:
-        check_not_told(own, each, examples[each.name])
+    question = question_of(learner, theorem, horizons, options, first, [each.player for each in families])
+    own, spec, sized, horizons, theorems, examples = question
+    first, only_mine = min(horizons or [first]), only_mine or all(each.rival_names for each in theorems)
     passes = [True] * bool(families) + [False] * (not only_mine)
     named = {each.name: each for each in theorems}
     tunings = {each.name: _tunings(learner, each, examples[each.name]) for each in theorems}
 
     def proof(theorem: Theorem, tuning: Tuning) -> Task:
         parcels = pack(tuned(own, tuning), type(own).__name__), pack(theorem, theorem.name)
-        return Task(check_proof, small_games(spec, own, theorem), (*parcels, seed), budget + 30)
+        return Task(check_proof, small_games(spec, own, theorem), (*parcels, seed, effort), budget + 30)
 
     lemmas = {each.name: proof(each, tunings[each.name].starts[0]) for each in theorems if each.lemmas}
 
@@ -238,7 +205,9 @@ def verify(
             notes.append("The lemmas were not checked in time. Raise --budget, or run arena lemmas.")
         saved = None
         if found and found[-1].verdict == "violated":
-            saved = witness.of_game(learner, named[found[-1].theorem], theorem, found[-1], sized)
+            saved = witness.of_game(
+                learner, named[found[-1].theorem], options.get("claim") or theorem, found[-1], sized
+            )
             accused = tuned(own, found[-1].tuning), named[found[-1].theorem], found[-1].game
         elif verdict.verdict == "violated":
             name, step = next((p.theorem, p.first_failure) for p in proofs if p.first_failure and not p.unmet)

@@ -8,9 +8,9 @@ from typing import Any
 
 from proofs_check.evidence.findings import Finding, Growth
 from proofs_check.evidence.growth import growth_along, growth_of
+from proofs_check.evidence.steps import Proof
 from proofs_check.search.families import Family
 from proofs_check.search.queue import HIDES, Track
-from proofs_check.stepwise.results import Proof
 
 _BY_TURNS = "The least C grows with T, but along no one attack. Longer games would show whether that goes on."
 _ORDER = "outside", "vacuous", "holds", "inconclusive", "violated"

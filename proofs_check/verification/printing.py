@@ -9,7 +9,7 @@ from rich.console import Console
 
 from arena.extend import table
 from proofs_check.evidence.findings import Finding, Verification
-from proofs_check.stepwise.printing import print_counterexample, print_proof
+from proofs_check.lemmas.printing import print_counterexample, print_proof
 
 _MOST_COLUMNS = 5  # of a game's sizes and the learner's tuning
 

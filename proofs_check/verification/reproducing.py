@@ -9,8 +9,8 @@ from typing import Any
 
 from arena import ArenaError, Learner, Rules, Theorem
 from arena.extend import Failure, Job, Pool, open_pool, pack, run_in_order
+from proofs_check.evidence.steps import plain
 from proofs_check.search.families import Family
-from proofs_check.stepwise.results import plain
 from proofs_check.verification.witness import replay_plainly
 
 

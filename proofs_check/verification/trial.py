@@ -13,7 +13,9 @@ import numpy as np
 
 from arena import Learner, NotCompiled, Rules, Theorem
 from arena.extend import FAULTS
-from proofs_check.claims.scoring import Comparator, OutOfTime, Sample, Sampler, Unfit
+from proofs_check.claims.faults import OutOfTime, Unfit
+from proofs_check.claims.samples import Comparator, Sample
+from proofs_check.claims.sides import sampler_for
 from proofs_check.evidence.betting import bet_for, games_needed
 from proofs_check.evidence.findings import Finding
 from proofs_check.evidence.growth import Point, point_of
@@ -54,7 +56,7 @@ class Trial(Climb):
     def __init__(
         self, game: Rules, learner: Learner, theorem: Theorem, own: Sequence[Family], order: Order, is_own: bool = False
     ) -> None:
-        sampler = Sampler(learner, theorem, game, order.conditions)
+        sampler = sampler_for(learner, theorem, game, order.conditions)
         built_in = map(of_game, game.attacks(theorem, sampler.learner))
         rivals = Rivals(own, False) if is_own else Rivals(list(built_in), True)
         super().__init__(sampler, rivals, order.memory, order.seed, rungs=1)
@@ -79,6 +81,7 @@ class Trial(Climb):
             self.theorem.name, self.game, verdict, "", name, comparator.how, len(sample), found.measured, found.error,
             found.bound, found.ratio, **more, played=tuple(played), unfit=self.unfit, attack=tuple(words),
             doubt=found.doubt * (verdict == "inconclusive"), tuning=self.tuning, round=found.round,
+            entry=found.entry, has_sides=bool(self.theorem.claim),
             interval=found.interval, leads=self.sampler.leads(sample.values), rival=script or self._spec_of(contender),
         )  # fmt: skip
 
@@ -95,6 +98,7 @@ class Trial(Climb):
             "comparator": [case.comparator.how, np.asarray(case.comparator.value).tolist()],
             "compiled": list(self.sampler.conditions.compiled) * (case.is_compiled and outcome.test != "exact"),
             "shows_coins": self.sampler.conditions.shows_coins, "round": case.comparator.round,
+            "entry": case.comparator.entry,
         }  # fmt: skip
         found = self.finding(contender, case.comparator, outcome.sample, outcome.verdict)
         if case.record and not (contender.script and not contender.script.is_random):

@@ -16,24 +16,29 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationEr
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
 from arena.extend import GameSpec, GivenGame, as_finite, compiled_or_not, game_spec, installed_theorems, make
-from proofs_check.claims.scoring import Comparator, Conditions, Sample, Sampler, Unfit
-from proofs_check.claims.stating import find_theorem
+from proofs_check.claims.claim import Claim
+from proofs_check.claims.faults import Unfit
+from proofs_check.claims.paths import prefixes
+from proofs_check.claims.replays import Case, Opening, Turn
+from proofs_check.claims.samples import Comparator, Sample
+from proofs_check.claims.scoring import Conditions, Sampler
+from proofs_check.claims.sides import sampler_for
+from proofs_check.claims.stating import as_claim, find_theorem
 from proofs_check.claims.tunings import Tuning, left_open, tuned
 from proofs_check.evidence.betting import Bet, bet_for
 from proofs_check.evidence.findings import Finding
 from proofs_check.evidence.judging import judge
+from proofs_check.evidence.steps import Step, plain
 from proofs_check.evidence.testing import Case as Charge
 from proofs_check.evidence.testing import bet_on, sample_of, settled_by_one_game
+from proofs_check.lemmas.checking import in_order
+from proofs_check.lemmas.search import sides_at
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted, flaw_of
 from proofs_check.search.families import Family
 from proofs_check.search.specs import absolute, portable, portable_game
-from proofs_check.stepwise.checking import in_order
-from proofs_check.stepwise.results import Step, plain
-from proofs_check.stepwise.rounds import Case, Opening, Turn
-from proofs_check.stepwise.search import sides_at
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _MOST_GAMES, _MOST_ROUNDS = 20_000, 2 * 10**7  # that are added to a witness's own, if those no longer decide
 _PLAIN_ROUNDS = 500_000  # the most that are played again in Python, if the games were compiled
 
@@ -70,14 +75,30 @@ class _BoundWitness(_Witness):
     shows_coins: bool = True
     pilot_loss: float | None = None
     round: PositiveInt | None = None
+    entry: NonNegativeInt = 0
+
+    def comparator_in(self, game: Rules) -> Comparator:
+        return Comparator(*self.comparator, self.round and min(self.round, game.horizon), self.entry)
 
 
 _KINDS: dict[str, type[_LemmaWitness | _BoundWitness]] = {"lemma": _LemmaWitness, "bound": _BoundWitness}
 
 
+def _home_of(claim: Claim) -> str | None:
+    """Its file and its name, if running the file gives it again."""
+    names = claim.function.__globals__
+    is_there = getattr(names.get(claim.name), "function", None) is claim.function and names["__name__"] != "__main__"
+    return f"{names['__file__']}:{claim.name}" if is_there and "__file__" in names else None
+
+
 def _theorem(theorem: Theorem, given: Any, needs_lemmas: bool) -> dict[str, Any]:
-    """The theorem as data where that is enough, so that a later release replays the very same claim."""
+    """The theorem as data where that is enough, so that a later release replays the very same claim.
+
+    The source of one that has a function for its claim is that of the function.
+    """
     source = absolute(given) if isinstance(given, str) else None
+    if theorem.claim:
+        return {"source": source or _home_of(theorem.claim), "data": plain(theorem), "has_claim": True}
     if theorem.learner and installed_theorems().get(theorem.name) is theorem:
         source = theorem.name
     return {"source": source, "data": plain(theorem) if isinstance(theorem.loss, str) and not needs_lemmas else None}
@@ -144,10 +165,10 @@ def _replay_lemma(saved: _LemmaWitness, learner: Learner, theorem: Theorem, game
         Case(turns, as_finite(saved.comparator, "The witness's comparator")),
         Opening(learner, theorem, game, replays=True),
     )
-    rounds = list(opening.rounds(case)) if opening.allows(case) else []
-    if not rounds or any(turn[2] >= len(each.p) for turn, each in zip(turns, rounds, strict=True)):
+    path = prefixes(opening, case)(None) if opening.allows(case) else None
+    if not path or any(turn[2] >= len(each.p) for turn, each in zip(turns, path.rounds, strict=True)):
         raise ArenaError("The witness has a move, an action or a comparator that its game does not allow.")
-    sides = sides_at(lemma, rounds)
+    sides = sides_at(lemma, path)
     left, right = sides[:2] if sides else (np.nan, np.nan)
     same = bool(np.allclose([left, right], np.array([saved.left, saved.right], float), equal_nan=True))
     return Replay(bool(sides and sides.fails), f"the lemma {lemma.name} of {theorem.name}", left, right, same)
@@ -165,8 +186,8 @@ def _judged(
     saved: _BoundWitness, sampler: Sampler, adversary: Adversary, most: int = _MOST_ROUNDS
 ) -> tuple[bool, Sample]:
     """Whether the bound is violated, and the recorded games. If those do not decide, further games are played."""
-    comparator = Comparator(*saved.comparator, saved.round and min(saved.round, sampler.game.horizon))
-    if comparator.how == "fixed" and not sampler.comparison.admits(comparator.value):
+    comparator = saved.comparator_in(sampler.game)
+    if comparator.how == "fixed" and not sampler.admits(comparator.value):
         raise Unfit("its comparator is not in the theorem's class")
     script = adversary.script if isinstance(adversary, Scripted) else None
     is_record = saved.test == "exact" and script and script.is_fixed
@@ -188,7 +209,7 @@ def _judged(
 
 def _replay_bound(saved: _BoundWitness, learner: Learner, theorem: Theorem, game: Rules, given: Any) -> Replay:
     def play(compiled: tuple[str, ...]) -> tuple[bool, Sample]:
-        sampler = Sampler(learner, theorem, game, Conditions(math.inf, compiled, saved.shows_coins))
+        sampler = sampler_for(learner, theorem, game, Conditions(math.inf, compiled, saved.shows_coins))
         return _judged(saved, sampler, _rival(saved, game, given))
 
     try:
@@ -197,7 +218,9 @@ def _replay_bound(saved: _BoundWitness, learner: Learner, theorem: Theorem, game
         raise ArenaError(f"The witness's game is now outside the theorem: {reason}") from None
     found = judge(theorem, sample)
     same = bool(np.allclose([found.measured, found.bound], np.array([saved.measured, saved.bound], float)))
-    return Replay(violated, f"the bound of {theorem.name}", found.measured, found.bound, same)
+    return Replay(
+        violated, theorem.name if theorem.claim else f"the bound of {theorem.name}", found.measured, found.bound, same
+    )
 
 
 def replay_plainly(stored: Mapping[str, Any], learner: Learner, theorem: Theorem, game: Rules, given: Any) -> bool:
@@ -210,11 +233,11 @@ def replay_plainly(stored: Mapping[str, Any], learner: Learner, theorem: Theorem
         return _replay_lemma(saved, learner, theorem, game).violated
     rival, count = _rival(saved, game, given), max(2, _PLAIN_ROUNDS // game.horizon)
     compiled = tuple(saved.compiled) * (len(saved.seeds) > count)
-    sampler = Sampler(learner, theorem, game, Conditions(math.inf, compiled, saved.shows_coins))
+    sampler = sampler_for(learner, theorem, game, Conditions(math.inf, compiled, saved.shows_coins))
     violated, sample = _judged(saved, sampler, rival, _PLAIN_ROUNDS)
     if not (violated and compiled):
         return violated
-    in_python = sampler.measure(rival, Comparator(*saved.comparator, saved.round), saved.seeds[:count], sides=())
+    in_python = sampler.measure(rival, saved.comparator_in(game), saved.seeds[:count], sides=())
     gains = sample.regrets[:count] - in_python.regrets
     return bool(gains.mean() <= 4 * gains.std(ddof=1) / math.sqrt(count) + 1e-6 * abs(sample.regrets.mean()))
 
@@ -226,6 +249,7 @@ def replay(
     adversary: Adversary | str | None = None,
     theorem: Theorem | str | None = None,
     game: GivenGame = None,
+    claim: Any = None,
 ) -> Replay:
     """Play a saved violation again. That runs the plugin files that it names.
 
@@ -236,6 +260,7 @@ def replay(
         if saved["format_version"] > FORMAT_VERSION:
             raise ArenaError(f"{witness} has format version {saved['format_version']}. Upgrade regret-arena.")
         stored = Theorem(**saved["theorem"]["data"]) if saved["theorem"]["data"] else saved["theorem"]["source"]
+        function = [saved["theorem"]["source"]] if saved["theorem"].get("has_claim") else []
         saved = _KINDS[saved["kind"]].model_validate(_migrated(saved))
     except OSError as error:
         raise ArenaError(f"Cannot read {witness}: {error.strerror}.") from None
@@ -246,10 +271,11 @@ def replay(
         raise ArenaError(f"{witness} is no witness of this game: {spec.refusal(name)}")
     rules = spec.build(**spec.rules.fields_from(saved.game))
     chosen = _needed("theorem", theorem, stored)
-    player, claim = _needed("learner", learner, saved.learner), chosen
+    player = _needed("learner", learner, saved.learner)
     own = tuned(make(Learner, player), {name: saved.tuning[name] for name in left_open(player, saved.tuning)})
-    if isinstance(chosen, str):
-        claim = find_theorem(chosen)
+    chosen = find_theorem(chosen) if isinstance(chosen, str) else chosen
+    if function and theorem is None:
+        chosen = dataclasses.replace(chosen, claim=as_claim(_needed("claim", claim, *function)))
     if isinstance(saved, _LemmaWitness):
-        return _replay_lemma(saved, own, claim, rules)
-    return _replay_bound(saved, own, claim, rules, adversary)
+        return _replay_lemma(saved, own, chosen, rules)
+    return _replay_bound(saved, own, chosen, rules, adversary)

@@ -10,7 +10,8 @@ import pytest
 
 import arena
 import proofs_check
-from proofs_check.claims.scoring import Comparator, Sampler
+from proofs_check.claims.samples import Comparator
+from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.script import Move
 from proofs_check.scripts.scripted import Scripted
 from proofs_check.search.tables import table_of

@@ -8,7 +8,8 @@ from helpers import Z
 from scipy import stats
 
 import arena
-from proofs_check.claims.scoring import Sample, Sampler
+from proofs_check.claims.samples import Sample
+from proofs_check.claims.scoring import Sampler
 from proofs_check.evidence.betting import Bet, chance_of
 from proofs_check.evidence.certainty import certain_play
 from proofs_check.evidence.growth import Point, heading

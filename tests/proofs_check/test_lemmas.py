@@ -11,7 +11,7 @@ import learners
 import proofs_check
 from arena.plugins.theorems import installed_theorems
 from proofs_check import lemma
-from proofs_check.stepwise.checking import in_order
+from proofs_check.lemmas.checking import in_order
 from proofs_check.verification.witness import of_lemma
 
 

@@ -6,7 +6,7 @@ from scipy import stats
 
 import arena
 import proofs_check
-from proofs_check.claims.scoring import Sample
+from proofs_check.claims.samples import Sample
 from proofs_check.evidence.betting import Bet
 from proofs_check.evidence.clearing import DOUBT
 from proofs_check.evidence.testing import Case, decided, fewest_to_clear

@@ -11,7 +11,8 @@ import pytest
 import arena
 import arena.extend
 import proofs_check
-from proofs_check.claims.scoring import Comparator, Sampler
+from proofs_check.claims.samples import Comparator
+from proofs_check.claims.scoring import Sampler
 
 QUICK = {"arms": 2, "effort": 0.1, "workers": 1}
 

@@ -14,7 +14,8 @@ import arena
 import learners
 import proofs_check
 from arena.plugins.theorems import installed_theorems
-from proofs_check.claims.scoring import Comparator, Sampler
+from proofs_check.claims.samples import Comparator
+from proofs_check.claims.scoring import Sampler
 from proofs_check.search.families import of_user
 
 QUICK = {"effort": 0.05, "workers": 1, "budget": 1e4}

@@ -28,6 +28,16 @@ class ArmComparison(Comparison[ArmGame]):
     def by_round(self, comparator: Any, result: Any, is_best: bool) -> tuple[Floats, Floats]:
         return result.by_round(self.theorem.regret, self.is_realised, None if is_best else comparator)  # type: ignore[no-any-return]
 
+    def choice_losses(self, result: Any) -> Floats:
+        return super().choice_losses(result) if self.has_memory else result.transcript.y
+
+    def losses_along(self, comparators: Floats, result: Any) -> Floats:
+        losses = result.transcript.y
+        return losses @ comparators if comparators.ndim == 1 else np.einsum("tk,tk->t", losses, comparators)  # type: ignore[no-any-return]
+
+    def best_within(self, results: Sequence[Any], first: int, last: int) -> Floats:
+        return self.game.best_comparator(np.sum([each.transcript.y[first:last] for each in results], axis=(0, 1)))
+
     def measures(self, comparator: Any, result: Any) -> dict[str, float]:
         instance = result.instance if self.theorem.adversary == "iid" else {}
         return {name: each for name, each in instance.items() if name not in self._taken}

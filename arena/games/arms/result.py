@@ -95,6 +95,12 @@ class ArmResult(Result[ArmGame]):
         return charged, losses.cumsum(axis=0).min(axis=1) if comparator is None else (losses @ comparator).cumsum()
 
     @property
+    def means(self) -> Floats | None:
+        if self._means.flaw:
+            return None
+        return self._means.by_round(0, self.rounds)
+
+    @property
     def instance(self) -> dict[str, Any]:
         return self._means.instance()
 

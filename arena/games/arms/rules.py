@@ -30,7 +30,7 @@ _RIVALS = {
 
 def _iid_attacks(arms: int, horizon: int) -> list[Attack]:
     """Gaps from below the resolution of T rounds to the greatest, at each place and with each kind of variance."""
-    gaps = sorted({0.1, 0.3, 1.0, *(min(1.0, each * math.sqrt(arms / horizon)) for each in (0.3, 1, 3))})
+    gaps = sorted({0.1, 0.25, 0.5, 1.0, *(min(1.0, each * math.sqrt(arms / horizon)) for each in (0.3, 1, 3))})
     grid: dict[str, Any] = {"gap": gaps, "place": (0.0, 0.2, 0.8, 1.0), "best": (0, arms - 1), "spread": (0.0, 1.0)}
     grid |= {"others_spread": (0.0, 1.0)} | ({"fan": (0.0, 1.0)} if arms > 2 else {})
     return [Attack("stochastic", "oblivious", grid, best_comparator=True)]

@@ -23,19 +23,34 @@ _FITTING = 20_000.0
 class ConvexComparison(Comparison[ConvexGame]):
     def __init__(self, game: ConvexGame, theorem: Theorem, learner: Learner) -> None:
         super().__init__(game, theorem, learner)
-        self.effort = self.reporting_effort = _FITTING * game.has_own_losses
+        self.effort = self.reporting_effort = _FITTING * (not game.is_summed)
+        self.round_effort = 30.0 if game.has_own_losses else 0.3
         self.is_linear = game.family == "linear" and not game.has_own_losses
 
     def best(self, results: Sequence[Any]) -> Any:
-        if not self.game.has_own_losses:
+        if self.game.is_summed:
             return super().best(results)
-        outcomes = np.concatenate([each._outcomes for each in results])
-        return (
-            TotalLoss(self.game, outcomes).least(len(results) * tolerance_of(self.game, self.game.horizon)).comparator
-        )
+        return self._best_for(np.concatenate([each._outcomes for each in results]), len(results))
+
+    def _best_for(self, outcomes: Floats, games: int) -> Any:
+        if not self.game.is_summed:
+            return (
+                TotalLoss(self.game, outcomes).least(games * tolerance_of(self.game, len(outcomes) // games)).comparator
+            )
+        return self.game.best_comparator(np.append(outcomes.sum(axis=0), [0, len(outcomes)])[: self.game.totals_size])
+
+    def best_within(self, results: Sequence[Any], first: int, last: int) -> Any:
+        return self._best_for(np.concatenate([each.transcript.y[first:last] for each in results]), len(results))
 
     def loss(self, comparator: Any, result: Result) -> float:
         return result.expected_loss - result.regret(comparator=comparator).lower
 
+    def by_round(self, comparator: Any, result: Result, is_best: bool) -> tuple[Floats, Floats]:
+        return self.charged_by_round(result._course), self.losses_along(np.asarray(comparator, float), result).cumsum()
+
+    def losses_along(self, comparators: Floats, result: Result) -> Floats:
+        assert result.transcript
+        return self.game.planes(comparators, result.transcript.y)[0]
+
     def suited(self, referee: Referee, moves: Sequence[tuple[Floats, Any]], rng: np.random.Generator) -> Floats:
-        return self.space.sample(rng) if self.game.has_own_losses else super().suited(referee, moves, rng)
+        return super().suited(referee, moves, rng) if self.game.is_summed else self.space.sample(rng)

@@ -1,4 +1,4 @@
-"""One play of a convex game. It keeps the gradients' squares and the points, and for a user's losses the outcomes."""
+"""One play of a convex game. It keeps the gradients' squares and the points, and if need be the outcomes."""
 
 from collections.abc import Callable
 from typing import Any
@@ -26,7 +26,7 @@ class ConvexEnvironment(Environment[ConvexGame]):
 
     @property
     def needs_rounds(self) -> int | None:
-        return self.game.horizon if self.game.has_own_losses and (self.keep.regret or self.keep.transcript) else None
+        return self.game.horizon if not self.game.is_summed and (self.keep.regret or self.keep.transcript) else None
 
     def result(self, fields: dict[str, Any], played: Callable[[], Transcript]) -> ConvexResult:
         points = self._ledger.played[: fields["rounds"]] if self.keep.transcript else None

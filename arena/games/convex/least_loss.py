@@ -1,7 +1,7 @@
-"""The best point in hindsight for a user's convex losses, with a certificate.
+"""The best point in hindsight for convex losses that no sum stands for, with a certificate.
 
 Each loss and gradient that is worked out gives a plane below the total loss. So does any mixture of planes, and the
-least value of one plane on a ball or a box has a closed form. Solvers only propose the points and the mixture.
+least value of one plane on the domain has a closed form. Solvers only propose the points and the mixture.
 """
 
 from __future__ import annotations
@@ -32,11 +32,8 @@ class TotalLoss:
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
         """Its value and its gradient."""
-        value, slope = 0.0, np.zeros(self.game.dim)
-        for y, count in zip(self._outcomes, self._counts.tolist(), strict=True):
-            loss, gradient = self.game.plane(point, y)
-            value, slope = value + count * loss, slope + count * gradient
-        return value, slope
+        losses, gradients = self.game.planes(point, self._outcomes)
+        return float(self._counts @ losses), self._counts @ gradients
 
     def _cut(self, point: Floats) -> tuple[float, Floats]:
         """Note the plane at the nearest point of the domain, and return its value and slope at this one."""
@@ -72,11 +69,12 @@ class TotalLoss:
             return value / unit, game.radius * slope / unit
 
         ball = [{"type": "ineq", "fun": lambda w: 1 - w @ w, "jac": lambda w: -2 * w}] * (game.domain == "ball")
-        limits = {"bounds": [(-1, 1)] * game.dim, "constraints": ball}
+        simplex = [{"type": "eq", "fun": lambda w: w.sum() - 1, "jac": np.ones_like}] * (game.domain == "simplex")
+        limits = {"bounds": [(0 if simplex else -1, 1)] * game.dim, "constraints": ball + simplex}
         with warnings.catch_warnings(action="ignore"):
             minimize(
-                scaled, np.zeros(game.dim), jac=True, method="SLSQP", options={"maxiter": _FIRST_STEPS, "ftol": 1e-12},
-                **limits,
+                scaled, game.comparators.centre, jac=True, method="SLSQP",
+                options={"maxiter": _FIRST_STEPS, "ftol": 1e-12}, **limits,
             )  # fmt: skip
 
     def _kelley(self, intercepts: Floats, slopes: Floats) -> tuple[Floats, Floats] | None:
@@ -85,9 +83,10 @@ class TotalLoss:
 
         point, height, unit = cp.Variable(self.game.dim), cp.Variable(), self.game.radius * abs(slopes).max() or 1.0
         planes = (intercepts - intercepts.max() + self.game.radius * slopes @ point) / unit <= height
-        inside = cp.norm(point, "inf" if self.game.domain == "box" else 2) <= 1
+        inside = [cp.norm(point, "inf" if self.game.domain == "box" else 2) <= 1]
+        inside = [point >= 0, cp.sum(point) == 1] if self.game.domain == "simplex" else inside
         with warnings.catch_warnings(action="ignore"), contextlib.suppress(cp.SolverError):
-            cp.Problem(cp.Minimize(height), [planes, inside]).solve(cp.CLARABEL)
+            cp.Problem(cp.Minimize(height), [planes, *inside]).solve(cp.CLARABEL)
         if point.value is None or not (shares := np.maximum(planes.dual_value, 0)).any():
             return None
         return self.game.radius * point.value, shares / shares.sum()

@@ -1,4 +1,4 @@
-"""The round of a convex game: compiled for linear and quadratic losses, and in Python for a user's own."""
+"""The round of a convex game: compiled for the built-in families of losses, and in Python for a user's own."""
 
 from __future__ import annotations
 
@@ -29,24 +29,47 @@ class Gradient(NamedTuple):
 
 
 @compiled
+def _onto_simplex(weights: Floats, point: Floats) -> None:
+    """Entry j falls by τ/h_j, but not below 0. Michelot's method finds τ. With no `weights`, each h_j is 1."""
+    floor, level = 1e-9 * math.sqrt(dot(weights, weights)) or 1.0, -math.inf
+    for _ in range(len(point)):
+        total, slope = 0.0, 0.0
+        for j in range(len(point)):
+            weight = max(floor, weights[j]) if len(weights) else 1.0
+            if weight * point[j] > level:
+                total, slope = total + point[j], slope + 1 / weight
+        if not (total - 1) / slope > level:
+            break
+        level = (total - 1) / slope
+    for j in range(len(point)):
+        point[j] = max(0.0, point[j] - level / (max(floor, weights[j]) if len(weights) else 1.0))
+
+
+@compiled
 class Domain(NamedTuple):
     """The points whose Euclidean norm, or if it `is_box` whose every entry, is at most `radius`.
 
-    That may be infinite.
+    That may be infinite. If it `is_simplex`, they are the distributions instead.
     """
 
     is_box: bool
     radius: float
+    is_simplex: bool = False
 
     def holds(self, point: Floats) -> bool:
-        size = 0.0 if self.is_box else math.sqrt(dot(point, point))
+        size, least, total = 0.0 if self.is_box else math.sqrt(dot(point, point)), 0.0, 0.0
         for j in range(len(point)):
             if not math.isfinite(point[j]):
                 return False
-            size = max(size, abs(point[j]))
+            size, least, total = max(size, abs(point[j])), min(least, point[j]), total + point[j]
+        if self.is_simplex:
+            return max(-least, abs(total - 1)) <= TOLERANCE
         return size <= self.radius * (1 + TOLERANCE)
 
     def project(self, point: Floats) -> None:
+        if self.is_simplex:
+            _onto_simplex(point[:0], point)
+            return
         if self.is_box:
             for j in range(len(point)):
                 point[j] = min(self.radius, max(-self.radius, point[j]))
@@ -57,6 +80,9 @@ class Domain(NamedTuple):
 
     def project_weighted(self, weights: Floats, point: Floats) -> None:
         """In the norm Σ h_j·w_j². On a ball, entry j shrinks by h_j/(h_j + μ), for the least μ that is enough."""
+        if self.is_simplex:
+            _onto_simplex(weights, point)
+            return
         norm = math.sqrt(dot(point, point))
         if not self.is_box and len(point) > 1 and norm > self.radius:
             price = 0.0
@@ -93,11 +119,12 @@ class Ledger(NamedTuple):
 
 @compiled
 class ConvexReferee(NamedTuple):
-    """With no `curvature` the loss is y·w. Otherwise it is curvature·‖w − y‖²/2."""
+    """The loss is −ln y·w if it `is_portfolio`, curvature·‖w − y‖²/2 if it has a `curvature`, and else y·w."""
 
     points: Floats
     domain: Domain
     curvature: float
+    is_portfolio: bool
     ledger: Ledger
     heard: Floats  # the last gradient, and the point at which it was taken
 
@@ -107,7 +134,7 @@ class ConvexReferee(NamedTuple):
 
     def loss(self, point: Floats, y: Floats) -> float:
         if not self.curvature:
-            return dot(point, y)
+            return -math.log(dot(point, y)) if self.is_portfolio else dot(point, y)
         square = 0.0
         for j in range(len(y)):
             square += (point[j] - y[j]) ** 2
@@ -122,8 +149,9 @@ class ConvexReferee(NamedTuple):
     def observe(self, x: Floats, y: Floats, action: int, p: Floats) -> Gradient:
         gradient, point = self.heard[0], self.heard[1]
         copy(self.points[action], point)
+        factor = -1 / dot(point, y) if self.is_portfolio else 1.0
         for j in range(len(y)):
-            gradient[j] = self.curvature * (point[j] - y[j]) if self.curvature else y[j]
+            gradient[j] = self.curvature * (point[j] - y[j]) if self.curvature else factor * y[j]
         return Gradient(gradient, self.loss(point, y), point, action)
 
     def comparator_losses(self, x: Floats, y: Floats, out: Floats) -> None:

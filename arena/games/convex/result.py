@@ -15,7 +15,7 @@ from arena.base.arrays import Floats, as_finite
 from arena.base.errors import ArenaError
 from arena.core.bracket import Bracket
 from arena.core.losses import Loss
-from arena.engine.result import Result, refuse_unused
+from arena.engine.result import Reported, Result, refuse_unused
 from arena.games.convex.least_loss import TotalLoss
 from arena.games.convex.rules import ConvexGame
 
@@ -47,8 +47,10 @@ class ConvexResult(Result[ConvexGame]):
         self, kind: str = "external", *, comparator: ArrayLike | None = None, realised: bool = False, **options: Any
     ) -> Bracket:
         """The loss, minus that of the best point in hindsight, or of the point `comparator`."""
-        if not self.game.has_own_losses or kind not in self.game.regrets:
-            return super().regret(kind, comparator=comparator, realised=realised, **options)
+        if self.game.is_summed or kind not in self.game.regrets:
+            found = super().regret(kind, comparator=comparator, realised=realised, **options)
+            is_endless = comparator is None and self.game.radius == math.inf and self.totals.any()
+            return Bracket(math.inf, math.inf, found.comparator) if is_endless else found
         refuse_unused(f"the {kind} regret", **options)
         if comparator is None:
             least = self._least
@@ -57,6 +59,12 @@ class ConvexResult(Result[ConvexGame]):
             least = Bracket(loss, loss, point)
         return least.subtracted_from(self.loss if realised else self.expected_loss)
 
+    def reported(self, kind: str, loss: Loss | str | None = None, ball: str | None = None) -> Reported:
+        if self.game.radius < math.inf:
+            return super().reported(kind, loss, ball)
+        bracket = self.regret(kind, comparator=self.game.best_comparator(self.totals))
+        return Reported(bracket, self.expected_loss, "the best fixed point of norm at most 1", has_theorems=False)
+
     def quantities(self, comparator: Any = None) -> dict[str, float]:
         point: Any = self.regret().comparator if comparator is None else comparator
         own = {"V": self._squares.sum(), "V_1": np.sqrt(self._squares).sum(), "U": np.linalg.norm(point)}
@@ -64,7 +72,7 @@ class ConvexResult(Result[ConvexGame]):
 
     @property
     def _holds_comparator(self) -> bool:
-        return self.game.has_own_losses
+        return not self.game.is_summed
 
     def regret_curves(
         self, kinds: Sequence[str] | None, loss: Loss | str, ball: str

@@ -17,7 +17,7 @@ from arena.core.attacks import Attack
 from arena.core.players import Adversary, Learner
 from arena.core.referee import Referee
 from arena.core.rules import Rules
-from arena.core.spaces import Box, NormBall, Region
+from arena.core.spaces import Box, NormBall, Region, Simplex, WholeSpace
 from arena.core.theorem import Theorem
 from arena.games.convex.referees import ConvexReferee, Domain, Gradient, Ledger, OwnReferee
 
@@ -32,10 +32,13 @@ _VARIANTS: tuple[dict[str, Any], ...] = (
 class ConvexGame(Rules[Floats]):
     """Online convex optimisation: the learner gives a point w, suffers a convex loss, and hears its gradient at w.
 
-    The `domain` is the "ball" of that `radius` around 0, or the "box" of that half side. The comparators lie in it, and
-    so must w if the game is `constrained`. In the "linear" `family` the loss is y·w, where the norm of y, or on a box
-    each entry, is at most `gradient_norm`. In the "quadratic" one it is curvature·‖w − y‖²/2, for a y in the domain.
-    For other losses, define `loss` and `gradient` in a subclass.
+    The `domain` is the "ball" of that `radius` around 0, the "box" of that half side, or the "simplex". With an
+    infinite radius it is the whole space. The comparators lie in it, and so must w if the game is `constrained`.
+
+    In the "linear" `family` the loss is y·w, where the norm of y is at most `gradient_norm`; on a box or a simplex,
+    each entry is. In the "quadratic" one it is curvature·‖w − y‖²/2, for a y in the domain. In the "portfolio" one it
+    is −ln y·w, for price relatives y from 1/`gradient_norm` to 1. For other losses, define `loss` and `gradient` in a
+    subclass.
 
     >>> import arena
     >>> round(arena.play("gradient_descent", "convex_minimax", ConvexGame(dim=3, horizon=100)).regret().lower, 9)
@@ -46,8 +49,8 @@ class ConvexGame(Rules[Floats]):
     horizon: int
     radius: Annotated[float, POSITIVE] = 1.0
     gradient_norm: Annotated[float, POSITIVE] = 1.0
-    domain: Literal["ball", "box"] = "ball"
-    family: Literal["linear", "quadratic"] = "linear"
+    domain: Literal["ball", "box", "simplex"] = "ball"
+    family: Literal["linear", "quadratic", "portfolio"] = "linear"
     curvature: Annotated[float, POSITIVE] = 1.0
     constrained: bool = True
 
@@ -61,25 +64,57 @@ class ConvexGame(Rules[Floats]):
     )
 
     def __post_init__(self) -> None:
+        is_unbounded = self.radius in (math.inf, "inf")  # no Range holds infinity, and neither does JSON
+        vars(self).update({"radius": 1.0} if is_unbounded else {})
         super().__post_init__()
+        vars(self).update({"radius": math.inf} if is_unbounded else {})
         cls, name = type(self), type(self).__name__
         if (cls.loss is ConvexGame.loss) != (cls.gradient is ConvexGame.gradient):
             raise ArenaError(f"{name} must define both loss(self, point, y) and gradient(self, point, y).")
-        if self.family == "linear" and self.curvature != 1:
-            raise ArenaError("curvature has no bearing on linear losses. Add family=quadratic.")
+        if self.family != "quadratic" and self.curvature != 1:
+            raise ArenaError(f"curvature has no bearing on {self.family} losses. Give family=quadratic.")
+        if is_unbounded and not self._is_linear:
+            raise ArenaError("With radius=inf the losses must be linear, since no others have bounded gradients there.")
+        if self.domain == "simplex" and not (self.radius == 1 and self.dim > 1):
+            raise ArenaError("A simplex has no radius, and needs a dim of at least 2.")
+        if self.family == "portfolio" and not (
+            self.domain == "simplex" and self.constrained and self.gradient_norm > 1
+        ):
+            raise ArenaError(
+                "Portfolios need domain=simplex, constrained=true, and a gradient_norm above 1, which is the greatest "
+                "ratio of two price relatives."
+            )
         if self.family == "quadratic" and self.gradient_norm != 1 and not self.has_own_losses:
             raise ArenaError("gradient_norm has no bearing on quadratic losses, whose curvature and radius decide it.")
 
     def loss(self, point: Floats, y: Floats) -> float:
         """Of a round whose outcome is y. It must be convex in the point."""
-        return float(point @ y if self.family == "linear" else self.curvature * np.square(point - y).sum() / 2)
+        return float(self._family_planes(point, y)[0])
 
     def gradient(self, point: Floats, y: Floats) -> ArrayLike:
         """Of `loss`, in the point. Where it has a kink, any subgradient will do."""
-        return y if self.family == "linear" else self.curvature * (point - y)
+        return self._family_planes(point, y)[1]
+
+    def _family_planes(self, points: Floats, outcomes: Floats) -> tuple[Floats, Floats]:
+        if self.family == "quadratic":
+            return self.curvature * np.square(points - outcomes).sum(axis=-1) / 2, self.curvature * (points - outcomes)
+        products = np.vecdot(points, outcomes)
+        return (products, outcomes) if self.family == "linear" else (-np.log(products), -outcomes / products[..., None])
+
+    def planes(self, points: Floats, outcomes: Floats) -> tuple[Floats, Floats]:
+        """The loss and the gradient for each row of `outcomes`, at one point or at that row of `points`."""
+        if not self.has_own_losses:
+            return self._family_planes(points, outcomes)
+        each = np.broadcast_to(points, (len(outcomes), self.dim))
+        losses, gradients = zip(*map(self.plane, each, outcomes), strict=True)
+        return np.array(losses), np.array(gradients)
 
     def project(self, point: Floats) -> Floats:
         """The nearest point of the domain."""
+        if self.domain == "simplex":
+            return np.maximum(point - ((np.cumsum(np.sort(point)[::-1]) - 1) / np.arange(1, len(point) + 1)).max(), 0.0)  # type: ignore[no-any-return]
+        if self.radius == math.inf:
+            return point * 1.0
         if self.domain == "box":
             return np.clip(point, -self.radius, self.radius)
         return point * (self.radius / max(self.radius, math.sqrt(np.dot(point, point))))
@@ -88,17 +123,24 @@ class ConvexGame(Rules[Floats]):
     def has_own_losses(self) -> bool:
         return type(self).loss is not ConvexGame.loss
 
+    @property
+    def is_summed(self) -> bool:
+        """Whether a sum over the rounds settles every comparator's loss. If not, a result keeps the outcomes."""
+        return not self.has_own_losses and self.family != "portfolio"
+
     def _region(self, radius: float) -> Region:
-        return Box(-radius, radius, self.dim) if self.domain == "box" or self.dim == 1 else NormBall(self.dim, radius)
+        return Box(-radius, radius, self.dim) if self.domain != "ball" or self.dim == 1 else NormBall(self.dim, radius)
 
     @property
     def outcomes(self) -> Region:
         """For a user's own losses, they are by default the points of the domain."""
-        return self._region(self.gradient_norm if self._is_linear else self.radius)
+        if self.family == "portfolio":
+            return Box(1 / self.gradient_norm, 1, self.dim)
+        return self._region(self.gradient_norm) if self._is_linear else self.comparators
 
     @property
     def outcome_name(self) -> str:  # type: ignore[override]
-        return "gradient" if self._is_linear else "outcome"
+        return "gradient" if self._is_linear else "market vector" if self.family == "portfolio" else "outcome"
 
     @property
     def _is_linear(self) -> bool:
@@ -106,32 +148,45 @@ class ConvexGame(Rules[Floats]):
 
     @property
     def comparators(self) -> Region:
-        return self._region(self.radius)
+        if self.domain == "simplex":
+            return Simplex(self.dim)
+        return WholeSpace(self.dim) if self.radius == math.inf else self._region(self.radius)
 
     @property
     def loss_range(self) -> tuple[float, float]:  # type: ignore[override]
+        if self.family == "portfolio" and not self.has_own_losses:
+            return 0.0, math.log(self.gradient_norm)
         sizes = self.symbols
-        most = sizes["G"] * sizes["R"] if self.constrained and not self.has_own_losses else math.inf
+        most = sizes["G_inf"] if self.domain == "simplex" else sizes["G"] * sizes["R"]
+        most = most if self.constrained and not self.has_own_losses else math.inf
         return (0.0 if self.family == "quadratic" and not self.has_own_losses else -most), most
 
     @property
     def symbols(self) -> dict[str, float]:
         """R, D and G bound the norms of points, their differences and gradients. D_inf and G_inf bound an entry."""
-        stretch = math.sqrt(self.dim) if self.domain == "box" else 1.0
-        is_quadratic = self.family == "quadratic"
-        entry = 2 * self.curvature * self.radius if is_quadratic and not self.has_own_losses else self.gradient_norm
+        stretch, is_quadratic = 1.0 if self.domain == "ball" else math.sqrt(self.dim), self.family == "quadratic"
+        reach, diameter, width = stretch * self.radius, 2 * stretch * self.radius, 2 * self.radius
+        if self.domain == "simplex":
+            reach, diameter, width = 1.0, math.sqrt(2), 1.0
+        longest, entry = stretch * self.gradient_norm, self.gradient_norm
+        if is_quadratic and not self.has_own_losses:
+            longest, entry = self.curvature * diameter, self.curvature * width
         return {
-            "T": self.horizon, "n": self.dim, "R": stretch * self.radius, "D": 2 * stretch * self.radius,
-            "G": stretch * entry, "D_inf": 2 * self.radius, "G_inf": entry, "curvature": self.curvature * is_quadratic,
-            "constrained": float(self.constrained),
+            "T": self.horizon, "n": self.dim, "R": reach, "D": diameter, "G": longest, "D_inf": width, "G_inf": entry,
+            "curvature": self.curvature * is_quadratic, "constrained": float(self.constrained),
         }  # fmt: skip
 
     @property
     def sizes(self) -> dict[str, str]:
         losses = "own" if self.has_own_losses else self.family
         size = f"{self.curvature:g}" if losses == "quadratic" else f"{self.gradient_norm:g}"
-        domain = f"{self.domain} {self.radius:g}" + ", unconstrained" * (not self.constrained)
+        domain = (
+            self.domain + f" {self.radius:g}" * (self.domain != "simplex") + ", unconstrained" * (not self.constrained)
+        )
         return {"T": f"{self.horizon:,}", "n": f"{self.dim:,}", "domain": domain, "losses": f"{losses} {size}"}
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | ({"radius": "inf"} if self.radius == math.inf else {})
 
     def plane(self, point: Floats, y: Floats) -> tuple[float, Floats]:
         """The loss and its gradient, checked."""
@@ -141,13 +196,13 @@ class ConvexGame(Rules[Floats]):
     def referee(self, learner: Learner, rng: np.random.Generator) -> ConvexReferee | OwnReferee:
         if np.shape(learner.points)[1:] != (self.dim,):  # type: ignore[arg-type]
             raise IllegalAction(f"the learner's point must be a vector of {self.dim} numbers.")
-        is_box = self.domain == "box"
-        domain = Domain(is_box, self.radius if self.constrained else math.inf)
+        is_box, is_simplex = self.domain != "ball", self.domain == "simplex" and self.constrained
+        domain = Domain(is_box, self.radius if self.constrained else math.inf, is_simplex)
         ledger = Ledger(np.zeros(self.dim), np.zeros((0, self.dim)), np.zeros(1, np.int64))
         if self.has_own_losses:
             return OwnReferee(self.plane, domain, Domain(is_box, self.gradient_norm), learner, ledger)
-        points = np.array(learner.points, float)
-        return ConvexReferee(points, domain, float(self.symbols["curvature"]), ledger, np.zeros((2, self.dim)))
+        points, curvature = np.array(learner.points, float), float(self.symbols["curvature"])
+        return ConvexReferee(points, domain, curvature, self.family == "portfolio", ledger, np.zeros((2, self.dim)))
 
     def compiled_feedback(self, feedback: Gradient, choices: int) -> Gradient:
         gradient, point = (
@@ -171,13 +226,17 @@ class ConvexGame(Rules[Floats]):
             return float(totals @ comparator)
         return float(self.curvature * (comparator @ (totals[-1] * comparator - 2 * totals[:-2]) + totals[-2]) / 2)
 
-    def round_losses(self, referee: Referee, x: Floats, y: Floats, comparators: Sequence[Floats]) -> list[float]:
+    def round_losses(
+        self, referee: Referee, x: Floats, y: Floats, comparators: Sequence[Floats], *drawn: Any
+    ) -> list[float]:
         return [self.plane(each, y)[0] for each in comparators]
 
     @classmethod
     def defaults(cls, given: Mapping[str, Any], learner: Learner | None, adversary: Adversary | None) -> dict[str, Any]:
         """A learner may ask for fields, by a `suited_game` that maps them to values."""
-        return {"dim": 2, **getattr(learner, "suited_game", {})}
+        suited = {"dim": 2, **getattr(learner, "suited_game", {})}
+        is_portfolio = given.get("family", suited.get("family")) == "portfolio"
+        return ({"domain": "simplex", "gradient_norm": 4.0} if is_portfolio else {}) | suited
 
     @classmethod
     def variants(cls, learner: Learner) -> list[dict[str, Any]]:
@@ -185,8 +244,8 @@ class ConvexGame(Rules[Floats]):
         if cls.loss is not ConvexGame.loss:
             return [{}]
         left_out = set() if getattr(learner, "takes_any_domain", False) else {"domain"}
-        if getattr(learner, "suited_game", {}).get("family") == "quadratic":
-            left_out.add("gradient_norm")
+        if (family := getattr(learner, "suited_game", {}).get("family")) in ("quadratic", "portfolio"):
+            left_out |= {"gradient_norm"} if family == "quadratic" else {"gradient_norm", "family"}
         return [each for each in _VARIANTS if not left_out & each.keys()]
 
     @classmethod
@@ -195,7 +254,8 @@ class ConvexGame(Rules[Floats]):
 
     def attacks(self, theorem: Theorem, learner: Learner) -> list[Attack]:
         gaps = {"gap": [0.0, *(min(1.0, each / math.sqrt(self.horizon)) for each in (1, 4))]}
-        return [Attack("random_moves", "oblivious", gaps), *[Attack("convex_minimax")] * (not self.has_own_losses)]
+        has_minimax = not self.has_own_losses and self.domain != "simplex"
+        return [Attack("random_moves", "oblivious", gaps), *[Attack("convex_minimax")] * has_minimax]
 
     def reference_learners(self) -> tuple[str, str]:
         return "gradient_descent", "adagrad"

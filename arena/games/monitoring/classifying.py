@@ -7,8 +7,8 @@ import numpy as np
 from arena.base.errors import ArenaError
 from arena.core.rules import Rules
 from arena.core.spaces import Choice
+from arena.games.matrices import check_shape
 from arena.games.monitoring.classification import Classification
-from arena.games.monitoring.matrices import check_shape
 from arena.games.monitoring.rules import Monitoring, PartialMonitoring
 from arena.plugins.games import GivenGame, game_spec
 

@@ -16,8 +16,8 @@ from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
 from arena.core.spaces import Choice
 from arena.core.theorem import Theorem
+from arena.games.matrices import MOST_ACTIONS, Matrix, as_losses, as_signals, numbered
 from arena.games.monitoring.classification import Classification, classification_of
-from arena.games.monitoring.matrices import MOST_ACTIONS, Matrix, as_losses, as_signals, numbered
 from arena.games.monitoring.tables import Tables
 from arena.jit.decorator import compiled
 

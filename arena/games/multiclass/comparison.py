@@ -37,7 +37,7 @@ def _examples(result: Result) -> Examples:
 class MatrixComparison(Comparison[Game]):
     """A comparator is a matrix, or an expert's index."""
 
-    has_memory, reporting_effort, round_effort = False, 2 * _FITTING, 1.0
+    has_memory, follows_learner, reporting_effort, round_effort = False, False, 2 * _FITTING, 1.0
 
     def __init__(self, game: Game, theorem: Theorem, learner: Learner) -> None:
         super().__init__(game, theorem, learner)
@@ -153,8 +153,13 @@ class MatrixComparison(Comparison[Game]):
         matrix = as_finite(comparator, "The comparator", (self.game.classes, self.game.dim))
         return self._counts_mistakes or bool(self.space.norms(matrix).max() <= self.game.radius * (1 + 1e-9))
 
-    def round_loss(self, referee: Referee, x: Floats, y: int, comparator: Floats) -> float:
+    def round_loss(self, referee: Referee, x: Floats, y: int, comparator: Floats, *drawn: Any) -> float:
         return float(self._loss((comparator @ x)[None], np.array([y]))[0])
+
+    def losses_along(self, comparators: Floats, result: Result) -> Floats:
+        assert result.transcript
+        scores = (comparators @ result.transcript.x[:, :, None])[..., 0]
+        return self._loss(scores, result.transcript.labels)
 
     def suited(self, referee: Referee, moves: Sequence[tuple[Floats, int]], rng: np.random.Generator) -> Floats:
         """A random matrix, or one that fits the labels."""

@@ -106,7 +106,9 @@ class Game(Rules[int]):
     def referee(self, learner: Learner, rng: np.random.Generator) -> MulticlassReferee:
         return referee_for(self.feedback, self.classes)
 
-    def round_losses(self, referee: Referee, x: Floats, y: int, comparators: Sequence[Floats]) -> list[float]:
+    def round_losses(
+        self, referee: Referee, x: Floats, y: int, comparators: Sequence[Floats], *drawn: Any
+    ) -> list[float]:
         return [float((matrix @ x).argmax() != y) for matrix in comparators]
 
     def admit(self, learner: Learner) -> None:

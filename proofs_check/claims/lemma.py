@@ -23,6 +23,7 @@ class Sides(NamedTuple):
     left: float
     right: float
     slack: float
+    entry: tuple[int, ...] = ()
 
     @property
     def fails(self) -> bool:
@@ -52,14 +53,16 @@ class Lemma:
                     return None
                 if not (isinstance(found, tuple) and len(found) == 2):
                     raise ArenaError("it must return its two sides, or None.")
-                left, right = (side.ravel() for side in np.broadcast_arrays(*(np.asarray(s, float) for s in found)))
+                sides = np.broadcast_arrays(*(np.asarray(each, float) for each in found))
+                left, right = (each.ravel() for each in sides)
                 slacks = right - left if self.relation == "<=" else -abs(right - left)
         except FAULTS as error:
             raise blame(f"The lemma {self.name} cannot be checked on this learner", error) from error
         slacks[np.isnan(slacks)] = -math.inf
         sizes = np.fmin(np.fmax(1, np.fmax(abs(left), abs(right))), sys.float_info.max)
         least = int((slacks / sizes).argmin())
-        return Sides(float(left[least]), float(right[least]), float(slacks[least]) + 0.0)
+        entry = tuple(map(int, np.unravel_index(least, sides[0].shape))) if len(left) > 1 else ()
+        return Sides(float(left[least]), float(right[least]), float(slacks[least]) + 0.0, entry)
 
 
 def lemma(relation: str, *, over: str = "round", uses: Sequence[Lemma] = ()) -> Callable[[Callable[[Any], Any]], Lemma]:

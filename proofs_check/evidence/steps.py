@@ -43,6 +43,8 @@ class Counterexample:
     comparator: Sequence[Sequence[float]]
     left: float
     right: float
+    entry: Sequence[int] = ()
+    """The index of the entry that fails, if the sides are arrays."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,6 @@ class Proof:
         return {**plain(self), "first_failure": self.first_failure and self.first_failure.name}
 
     def figure(self) -> Figure:
-        from proofs_check.stepwise.figure import draw
+        from proofs_check.lemmas.figure import draw
 
         return draw([self.graph])

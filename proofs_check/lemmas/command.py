@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from arena.extend import GameOption, Json, Seed, check_figure_file, console, progress_bar, save_figure, to_json
+from proofs_check.claims.options import Effort, LearnerSpec, TheoremSpec
 
-LearnerSpec = Annotated[str, Argument(help="name:key=value,… or file.py:Class.")]
-TheoremSpec = Annotated[str | None, Option(metavar="NAME|file.py:NAME", help="Default: the learner's own theorems.")]
 Graph = Annotated[Path | None, Option(metavar="FILE", help="Draw the proofs, as .png, .pdf or .svg.")]
 
 
 def save_graph(proofs: Sequence[Any], file: Path, as_json: bool) -> None:
-    from proofs_check.stepwise.figure import draw
+    from proofs_check.lemmas.figure import draw
 
     if proofs:
         save_figure(draw([each.graph for each in proofs]), file, as_json)
@@ -29,16 +28,17 @@ def lemmas(
     seed: Seed = 0,
     as_json: Json = False,
     game: GameOption = None,
+    effort: Effort = 1.0,
 ) -> None:
     """Check a proof step by step, on the learner's own update. The exit status is 1 if a lemma fails."""
-    from proofs_check.stepwise.checking import check_proofs
-    from proofs_check.stepwise.printing import print_proof
-    from proofs_check.stepwise.results import EVIDENCE
+    from proofs_check.evidence.steps import EVIDENCE
+    from proofs_check.lemmas.checking import check_proofs
+    from proofs_check.lemmas.printing import print_proof
 
     if graph:
         check_figure_file(graph)
     with progress_bar("Compiling") as show:
-        proofs = check_proofs(learner, theorem, seed=seed, progress=show, game=game)
+        proofs = check_proofs(learner, theorem, seed=seed, progress=show, game=game, effort=effort)
     passed = not any(proof.first_failure for proof in proofs)
     if as_json:
         console().out(to_json({"passed": passed, "proofs": [each.to_dict() for each in proofs], "note": EVIDENCE}))

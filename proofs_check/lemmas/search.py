@@ -14,20 +14,23 @@ from numpy.typing import ArrayLike
 
 from arena import Adversary, Learner, Rules
 from arena.extend import Floats, Match, make
-from proofs_check.stepwise.lemma import Lemma, Sides
-from proofs_check.stepwise.rounds import Case, Opening, Path, Round, Turn
+from proofs_check.claims.lemma import Lemma, Sides
+from proofs_check.claims.paths import Path, Round, prefixes
+from proofs_check.claims.replays import Case, Opening, Turn
 
 _PLAYED, _EVERY = 240, 8  # rounds of a real game, and how often it is looked at
 _PATHS, _LENGTH, _CLIMB = 24, 10, 40
+_SHRINKING = 20_000  # rounds of long counterexamples that are played in making them shorter
 _DRAWS = 840  # a draw is taken modulo the number of choices
 
 
-def sides_at(lemma: Lemma, rounds: Sequence[Round]) -> Sides | None:
-    return lemma.sides(rounds[-1] if lemma.over == "round" else Path(rounds))
+def sides_at(lemma: Lemma, path: Path) -> Sides | None:
+    return lemma.sides(Round(path, len(path._record) - 1) if lemma.over == "round" else path)
 
 
-def _as_case(rounds: Sequence[Round]) -> Case:
-    return Case(tuple(Turn(each._branch.x, each.y, each.action) for each in rounds), rounds[-1].U)
+def _as_case(path: Path) -> Case:
+    steps = path._record.steps  # type: ignore[attr-defined]
+    return Case(tuple(Turn(branch.x, branch.y, action) for branch, action in steps), path.U)
 
 
 class _FromPython(Learner):
@@ -62,22 +65,27 @@ class Search:
         self.states: Counter[Lemma] = Counter()
         self._shortest: dict[Lemma, tuple[Sides, Case]] = {}  # of the cases in which it fails
 
-    def _look(self, rounds: Sequence[Round], lemmas: Sequence[Lemma]) -> None:
+    def _look(self, path: Path, lemmas: Sequence[Lemma]) -> None:
         for lemma in lemmas:
-            if sides := sides_at(lemma, rounds):
+            if sides := sides_at(lemma, path):
                 self.states[lemma] += 1
                 best = self.tightest[lemma][0] if lemma in self.tightest else None
                 if best is None or (not sides.fails, sides.slack) <= (not best.fails, best.slack):
-                    self.tightest[lemma] = sides, _as_case(rounds)
-                if sides.fails and (lemma not in self._shortest or len(rounds) < len(self._shortest[lemma][1].turns)):
-                    self._shortest[lemma] = sides, _as_case(rounds)
+                    self.tightest[lemma] = sides, _as_case(path)
+                if sides.fails and (
+                    lemma not in self._shortest or len(path._record) < len(self._shortest[lemma][1].turns)
+                ):
+                    self._shortest[lemma] = sides, _as_case(path)
+
+    def look_at(self, case: Case, lemma: Lemma) -> None:
+        self._look(prefixes(self.opening, case)(None), [lemma])
 
     def _follow(self, case: Case, every: int) -> None:
-        rounds = list(self.opening.rounds(case))
-        for end in range(1, len(rounds) + 1, every):
-            self._look(rounds[:end], [each for each in self._lemmas if each.over == "round"])
-        for end in {1, len(rounds) // 3 + 1, len(rounds)}:
-            self._look(rounds[:end], [each for each in self._lemmas if each.over == "path"])
+        until, rounds = prefixes(self.opening, case), len(case.turns)
+        for end in range(1, rounds + 1, every):
+            self._look(until(end), [each for each in self._lemmas if each.over == "round"])
+        for end in {1, rounds // 3 + 1, rounds}:
+            self._look(until(end), [each for each in self._lemmas if each.over == "path"])
 
     def _case(self, turns: Sequence[Turn]) -> Case:
         moves = [turn[:2] for turn in turns]
@@ -128,7 +136,7 @@ class Search:
         for lemma in self._lemmas:
             for _ in range(_CLIMB):
                 if lemma in self.tightest and not self.tightest[lemma][0].fails:
-                    self._look(list(self.opening.rounds(self._nudged(self.tightest[lemma][1]))), [lemma])
+                    self.look_at(self._nudged(self.tightest[lemma][1]), lemma)
         if not self._shortest:  # else the engine may refuse the learner, and so hide which step fails
             self._follow(self._played(), _EVERY)
 
@@ -143,14 +151,15 @@ class Search:
             yield from (case._replace(turns=(*turns[:at], each, *turns[at + 1 :])) for each in plainer)
 
     def shrunk(self, lemma: Lemma) -> tuple[Sides, Case]:
-        """The lemma's counterexample, once no round can be dropped from it and no number made plainer."""
+        """Its counterexample, once no round can be dropped and no number made plainer; a long one only partly so."""
         sides, case = self._shortest[lemma]
-        first = list(self.opening.rounds(case))
-        end = next(end for end in range(1, len(first) + 1) if (found := sides_at(lemma, first[:end])) and found.fails)
-        candidates = iter([_as_case(first[:end])])
-        while (simpler := next(candidates, None)) is not None:
-            rounds = list(self.opening.rounds(simpler))
-            if (found := sides_at(lemma, rounds)) and found.fails:
-                sides, case = found, _as_case(rounds)
+        until, last = prefixes(self.opening, case), len(case.turns)
+        ends = [*range(1, last, 1 + last // _PLAYED * _EVERY), last]
+        end = next(end for end in ends if (found := sides_at(lemma, until(end))) and found.fails)
+        candidates, left = iter([_as_case(until(end))]), _SHRINKING
+        while left > 0 and (simpler := next(candidates, None)) is not None:
+            path, left = prefixes(self.opening, simpler)(None), left - max(0, len(simpler.turns) - _LENGTH)
+            if (found := sides_at(lemma, path)) and found.fails:
+                sides, case = found, _as_case(path)
                 candidates = self._simpler(case)
         return sides, case

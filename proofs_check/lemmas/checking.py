@@ -10,14 +10,16 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from arena import ArenaError, Learner, Rules, Theorem
-from arena.extend import FAULTS, GameSpec, GivenGame, blame, check_whole, game_spec, make
-from proofs_check.claims.stating import games_for, theorems_for
+from arena.extend import FAULTS, POSITIVE, GameSpec, GivenGame, blame, check_number, check_whole, game_spec, make
+from proofs_check.claims.lemma import Lemma, Sides
+from proofs_check.claims.paths import prefixes
+from proofs_check.claims.replays import Case, Opening
+from proofs_check.claims.stating import games_for, theorems_for, with_rivals
 from proofs_check.claims.tunings import Tunings, tuned
+from proofs_check.evidence.steps import Counterexample, Proof, Step
+from proofs_check.lemmas.attacks import attacked
+from proofs_check.lemmas.search import Search, sides_at
 from proofs_check.rounding import rounded_both_ways
-from proofs_check.stepwise.lemma import Lemma, Sides
-from proofs_check.stepwise.results import Counterexample, Proof, Step
-from proofs_check.stepwise.rounds import Case, Opening
-from proofs_check.stepwise.search import Search, sides_at
 
 _STEADY = 0.01  # the share of a failure by which another rounding may change it
 
@@ -39,7 +41,8 @@ def in_order(theorem: Theorem) -> list[Lemma]:
 
 
 def small_games(spec: GameSpec, learner: Learner, theorem: Theorem) -> list[Rules]:
-    return games_for(spec, learner, theorem, spec.rules.small_games(learner))
+    with_rivals(theorem, learner, games := games_for(spec, learner, theorem, spec.rules.small_games(learner)))
+    return games
 
 
 def _openings(learner: Learner, theorem: Theorem, games: Sequence[Rules]) -> list[Opening]:
@@ -60,7 +63,7 @@ def beyond_round_off(lemma: Lemma, opening: Opening, case: Case) -> bool:
     def slack() -> float:
         with contextlib.suppress(*FAULTS), np.errstate(all="ignore"):
             again = Opening(opening.given, opening.theorem, opening.game, replays=True)
-            if (sides := sides_at(lemma, list(again.rounds(case)))) and sides.fails:
+            if (sides := sides_at(lemma, prefixes(again, case)(None))) and sides.fails:
                 return sides.slack
         return math.nan
 
@@ -83,22 +86,27 @@ def _step(lemma: Lemma, searches: list[tuple[Rules, Search]]) -> Step:
         game, sides, case = min(failing, key=lambda each: len(each[2].turns))
         flat = ((*game.flatten(x, y), action) for x, y, action in case.turns)
         rounds = tuple((tuple(numbers.tolist()), label, action) for numbers, label, action in flat)
-        smallest = Counterexample(game, rounds, case.comparator.tolist(), sides.left, sides.right)
+        smallest = Counterexample(game, rounds, case.comparator.tolist(), sides.left, sides.right, sides.entry)
     states, slack = sum(search.states[lemma] for _, search in searches), min((s.slack for *_, s in found), default=None)
     uses = tuple(each.name for each in lemma.uses)
     return Step(lemma.name, lemma.statement, lemma.relation, lemma.over, uses, states, slack, smallest, is_unclear)
 
 
-def check_proof(games: Sequence[Rules], learner: Learner, theorem: Theorem, seed: int) -> Proof:
+def check_proof(games: Sequence[Rules], learner: Learner, theorem: Theorem, seed: int, effort: float = 1.0) -> Proof:
     """Check the lemmas in the games that meet the assumptions; if none does, in all, to show what then breaks."""
     lemmas = in_order(theorem)
     try:
         openings = _openings(learner, theorem, games)
-        unmet = [theorem.unmet(vars(opening.values)) for opening in openings]
+        unmet = [theorem.unmet(opening.values) for opening in openings]
         openings = [opening for opening, broken in zip(openings, unmet, strict=True) if not broken] or openings
         searches = [(s.game, Search(s, lemmas, np.random.default_rng([seed, at]))) for at, s in enumerate(openings)]
         for _, search in searches:
             search.run()
+        if not any(sides.fails for _, search in searches for sides, _ in search.tightest.values()):
+            paths = [each for each in lemmas if each.over == "path"]
+            for lemma, opening, case in attacked(paths, openings, seed, effort):
+                searches.append((opening.game, search := Search(opening, [lemma], np.random.default_rng(seed))))
+                search.look_at(case, lemma)
         steps = tuple(_step(lemma, searches) for lemma in lemmas)
     except ArenaError:
         raise
@@ -114,15 +122,17 @@ def check_proofs(
     seed: int = 0,
     progress: Callable[[float, str], object] | None = None,
     game: GivenGame = None,
+    effort: float = 1.0,
 ) -> list[Proof]:
     """Check each lemma of a learner's theorems, or of the one given, on the learner's own update.
 
     A lemma about a round is an exact sum over the draws. It is checked at states that play reaches, and at states
-    that a search for the least slack finds. A subclass of a built-in is held to that built-in's theorems. The `game`
-    is by default the kind that the learner plays.
+    that a search for the least slack finds. One over a path also meets the search of `verify`, with that `effort`. A
+    subclass of a built-in is held to that built-in's theorems. The `game` is by default the kind that the learner
+    plays.
     """
     own, seed = make(Learner, learner), check_whole("seed", seed, 0)
-    spec = game_spec(game, own)
+    spec, effort = game_spec(game, own), check_number("effort", effort, POSITIVE)
     theorems = [each for each in theorems_for(own, theorem, spec) if each.lemmas]
     if not theorems:
         raise ArenaError("No theorem of this learner has lemmas. State your own, with --theorem file.py:NAME.")
@@ -131,5 +141,5 @@ def check_proofs(
         if progress:
             progress(len(proofs) / len(theorems), each.name)
         usual = tuned(own, Tunings(learner, each).starts[0])
-        proofs.append(check_proof(small_games(spec, own, each), usual, each, seed))
+        proofs.append(check_proof(small_games(spec, own, each), usual, each, seed, effort))
     return proofs

@@ -23,7 +23,7 @@ Matrix = tuple[tuple[Any, ...], ...]
 def check_shape(actions: int, outcomes: int) -> None:
     if not (2 <= actions <= MOST_ACTIONS and 2 <= outcomes <= MOST_OUTCOMES):
         raise ArenaError(
-            f"A game of partial monitoring has 2 to {MOST_ACTIONS} actions, which are the rows, and 2 to "
+            f"A game that is given by a matrix has 2 to {MOST_ACTIONS} actions, which are the rows, and 2 to "
             f"{MOST_OUTCOMES:,} outcomes, which are the columns. This one has {actions:,} and {outcomes:,}."
         )
 

@@ -4,7 +4,9 @@ import numpy as np
 from rich.console import Console
 
 from arena.extend import table
-from proofs_check.stepwise.results import Proof, Step
+from proofs_check.evidence.steps import Proof, Step
+
+_SHOWN = 6  # rounds at each end of a long counterexample
 
 
 def print_counterexample(out: Console, step: Step) -> None:
@@ -13,12 +15,17 @@ def print_counterexample(out: Console, step: Step) -> None:
     out.print(f"The first step that fails is {step.name}: {step.statement}", style="bold")
     out.print(f"Smallest counterexample found, from the start of a game with {found.game.describe()}:")
     for t, (numbers, label, action) in enumerate(found.rounds):
+        if _SHOWN <= t < len(found.rounds) - _SHOWN:
+            if t == _SHOWN:
+                out.print(f"  … and {len(found.rounds) - 2 * _SHOWN:,} more rounds, which the JSON has")
+            continue
         draw = "all draws" if step.over == "round" and t == len(found.rounds) - 1 else f"draw {action}"
         x, y = (np.round(each, 6).tolist() for each in found.game.unflatten(np.array(numbers), label))
         out.print(f"  round {t}: " + f"x = {x}, " * bool(x) + f"{found.game.outcome_name} {y}, {draw}")
     if np.any(found.comparator):
         out.print(f"  comparator U = {np.round(found.comparator, 6).tolist()}")
-    out.print(f"  It needs {found.left:.7g} {step.relation} {found.right:.7g}.")
+    entry = f"For entry [{', '.join(map(str, found.entry))}] of its sides, it" if found.entry else "It"
+    out.print(f"  {entry} needs {found.left:.7g} {step.relation} {found.right:.7g}.")
 
 
 def print_proof(out: Console, proof: Proof) -> None:
