@@ -52,6 +52,9 @@ nav:
       - compiling.md
       - attacking.md
       - verifying.md
+      - claims.md
+      - lemmas.md
+      - method.md
       - exact.md
       - tournaments.md
       - figures.md
