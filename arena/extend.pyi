@@ -4,6 +4,8 @@ from .base.arrays import as_finite as as_finite
 from .base.blame import FAULTS as FAULTS
 from .base.blame import blame as blame
 from .base.blame import refusal as refusal
+from .base.building import is_noting as is_noting
+from .base.building import origin_of as origin_of
 from .base.copying import Uncopyable as Uncopyable
 from .base.copying import copied as copied
 from .base.digests import Digest as Digest
@@ -25,6 +27,7 @@ from .base.inputs import Home as Home
 from .base.inputs import read_so_far as read_so_far
 from .base.pages import render as render
 from .base.parameters import POSITIVE as POSITIVE
+from .base.parameters import Parametrised as Parametrised
 from .base.parameters import check_number as check_number
 from .base.parameters import check_whole as check_whole
 from .base.parameters import declared_range as declared_range
@@ -35,6 +38,8 @@ from .base.rates import fit_exponent as fit_exponent
 from .base.rates import fit_over_seeds as fit_over_seeds
 from .base.rates import interval as interval
 from .base.rates import resampled_means as resampled_means
+from .base.sources import is_built_in as is_built_in
+from .base.sources import is_users as is_users
 from .base.sources import versions as versions
 from .base.specs import parse as parse
 from .base.specs import split_file as split_file

@@ -11,8 +11,6 @@ from arena.games.convex.referees import Domain
 from arena.jit.kernels import add
 from learners._convex import domain_of, first_points
 
-_POWERS = {"constant": 0.0, "anytime": 0.5, "strongly_convex": 1.0}
-
 
 @compiled
 class State(NamedTuple):
@@ -67,10 +65,10 @@ class GradientDescent(CompiledLearner[ConvexGame, State]):
             raise ArenaError("without a projection it leaves the domain. Play it with constrained=false in the game.")
         if self.schedule == "strongly_convex" and not sizes["curvature"]:
             raise ArenaError("its schedule needs strongly convex losses. Play it with family=quadratic in the game.")
-        usual = {
-            "constant": sizes["R"] / (sizes["G"] * math.sqrt(game.horizon * (1 + 2 * game.feedback_delay))),
-            "anytime": sizes["D"] / (sizes["G"] * math.sqrt(2)),
-            "strongly_convex": 1 / game.curvature,
-        }
-        eta = self.tune("eta", usual[self.schedule])
-        return State(first_points(game), np.zeros(1), domain_of(game, self.project), eta, _POWERS[self.schedule])
+        usual, power = {
+            "constant": (sizes["R"] / (sizes["G"] * math.sqrt(game.horizon * (1 + 2 * game.feedback_delay))), 0.0),
+            "anytime": (sizes["D"] / (sizes["G"] * math.sqrt(2)), 0.5),
+            "strongly_convex": (1 / game.curvature, 1.0),
+        }[self.schedule]
+        eta = self.tune("eta", usual)
+        return State(first_points(game), np.zeros(1), domain_of(game, self.project), eta, power)

@@ -1,4 +1,5 @@
 from .attacking.experiment import attack as attack
+from .certifying.experiment import prove as prove
 from .claims.claim import claim as claim
 from .claims.lemma import lemma as lemma
 from .exact.descent import worst_descent as worst_descent

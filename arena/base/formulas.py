@@ -45,7 +45,7 @@ class Formula:
     text: str
     condition: bool = False
     names: frozenset[str] = field(init=False, repr=False, compare=False)
-    _tree: ast.expr = field(init=False, repr=False, compare=False)
+    tree: ast.expr = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str) or len(self.text) > _LONGEST:
@@ -60,7 +60,7 @@ class Formula:
                 raise self._refusal("a condition compares, with <, <=, ==, >= or >")
             parts = [tree.left, *tree.comparators]
         object.__setattr__(self, "names", frozenset().union(*map(self._names_in, parts)))
-        object.__setattr__(self, "_tree", tree)
+        object.__setattr__(self, "tree", tree)
 
     def _refusal(self, reason: str) -> ArenaError:
         return ArenaError(f"Cannot read the formula {self.text!r}: {reason}.")
@@ -120,7 +120,7 @@ class Formula:
 
     def __call__(self, values: Mapping[str, float]) -> float:
         """Infinite where it overflows or divides by 0, and NaN where it has no value. Arrays give an array."""
-        return self._value(self._tree, values)  # type: ignore[no-any-return]
+        return self._value(self.tree, values)  # type: ignore[no-any-return]
 
     def __str__(self) -> str:
-        return ast.unparse(self._tree).replace(" ** ", "^").replace(" * ", "*").replace(" / ", "/")
+        return ast.unparse(self.tree).replace(" ** ", "^").replace(" * ", "*").replace(" / ", "/")

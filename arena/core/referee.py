@@ -96,9 +96,6 @@ def checked_referee(referee: Referee | CompiledReferee, feedback: str) -> Refere
     """What a game's `referee` returned, told the game's `feedback`."""
     if not (isinstance(referee, Referee) or {"losses", "observe"} <= getattr(referee, "_compiled", {}).keys()):
         raise ArenaError("a game's referee must be an arena.Referee, or a @compiled state with losses and observe.")
-    for name in () if isinstance(referee, Referee) else ("charge", "comparator_charge", "allowed"):
-        if hasattr(referee, name):
-            raise ArenaError(f"a compiled referee cannot define {name}. Write this one as an arena.Referee.")
     if isinstance(referee, Referee) and referee.feedback != feedback:
         referee.feedback = feedback
     return referee

@@ -130,6 +130,8 @@ class Environment(Generic[RulesType]):
             self._bridge = RefereeBridge(self.own_referee, self._totals, self.callbacks, self.game.feedback_delay > 0)
             self.referee = self._bridge.state
             return
+        for name in (each for each in ("charge", "comparator_charge", "allowed") if hasattr(self.own_referee, each)):
+            raise ArenaError(f"a compiled referee is charged by its losses, and cannot define {name}.")
         losses, has_own = np.zeros(self.choices), hasattr(self.own_referee, "comparator_losses")
         added = np.zeros(self.game.totals_size) if has_own else losses
         self.referee = Scorekeeper(self.own_referee, losses, added, (totals := np.zeros_like(added)), has_own)

@@ -1,9 +1,10 @@
 """Coin betting needs no domain: its regret is G(1 + U√(T ln(1 + 24T²U²))) to every point (Orabona and Pál 2016).
 
-The false twin leaves the comparator's norm out of the logarithm.
+The false twin leaves the comparator's norm out of the logarithm. The games are short, since in a longer one the wealth
+can pass 10^16 and fall again. Round-off then hides the regret to 0, and the verdict is inconclusive.
 
-arena verify betting.py:Bettor --game convex:radius=inf --regret external --bound "G + G*U*sqrt(T*log(1 + 24*(T*U)^2))"
-arena verify betting.py:Bettor --game convex:radius=inf --regret external --bound "G + G*U*sqrt(T*log(1 + 24*T^2))"
+arena verify betting.py:Bettor --radius inf --horizons 32,64 --regret external --bound "G + G*U*sqrt(T*log(1 + 24*(T*U)^2))"
+arena verify betting.py:Bettor --radius inf --horizons 32,64 --regret external --bound "G + G*U*sqrt(T*log(1 + 24*T^2))"
 """
 
 import numpy as np

@@ -28,6 +28,13 @@ def check_plugin_file(file: Path) -> None:
         raise ArenaError(f"{file} exists, and arena attack did not write it. Choose another --out.")
 
 
+def write_plugin(file: Path, source: str, name: str = "Attack") -> str:
+    """It returns the spec of the class of that name."""
+    check_plugin_file(file)
+    file.write_text(_HEAD + source, encoding="utf-8")
+    return f"{file.absolute()}:{name}"
+
+
 def check_page_file(file: Path) -> None:
     if file.suffix.lower() not in (".html", ".htm"):
         raise ArenaError(f"A page goes into an .html file, not into {file}.")
@@ -89,9 +96,7 @@ class FoundAttack:
 
     def save(self, file: str | os.PathLike[str]) -> str:
         """Write the plugin, and return its spec. A file that holds something else is refused."""
-        check_plugin_file(path := Path(file).expanduser())
-        path.write_text(_HEAD + self.source, encoding="utf-8")
-        return f"{path.absolute()}:Attack"
+        return write_plugin(Path(file).expanduser(), self.source)
 
     def figure(self, columns: int = 2) -> Figure:
         """As a matplotlib Figure, for so many `columns` of a two-column page."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -177,6 +178,20 @@ def games_for(spec: GameSpec, learner: Learner, theorem: Theorem, shapes: Sequen
             f"The claim is about {theorem.feedback} feedback, but the {rules.kind} game gives {first.feedback}."
         )
     return list(games.values())
+
+
+def variants_of(spec: GameSpec, learner: Learner, theorem: Theorem, horizon: int) -> list[tuple[dict[str, Any], Rules]]:
+    """The fields and the game of each variant that the claim covers.
+
+    One that works out another value for a field than the user has fixed is left out, unless they all do.
+    """
+    shapes, found = spec.rules.variants_for(theorem, learner), list[tuple[dict[str, Any], Rules]]()
+    games_for(spec, learner, theorem, [each | {"horizon": horizon} for each in shapes])  # refuses if none fits
+    for fields in shapes:
+        with contextlib.suppress(ArenaError):
+            found += [(fields, *games_for(spec, learner, theorem, [fields | {"horizon": horizon}]))]
+    numbers = {name: each for name, each in spec.fixed.items() if isinstance(each, int | float)}
+    return [each for each in found if all(getattr(each[1], name) == numbers[name] for name in numbers)] or found
 
 
 def _known_names(theorem: Theorem, learner: Learner, games: Sequence[Rules]) -> list[str]:

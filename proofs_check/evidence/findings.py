@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from arena import ArenaError, Rules
+from proofs_check.claims.specs import plain
 from proofs_check.claims.tunings import in_words
 from proofs_check.evidence.ledger import FALSE_ALARM
-from proofs_check.evidence.steps import EVIDENCE, Proof, plain
+from proofs_check.evidence.steps import EVIDENCE, Proof
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,8 @@ class Verification:
     """The games that scouts played at other tunings than those that `games` shows."""
     covered: Mapping[str, list[Any]] = field(default_factory=dict)
     """The values of T, of each size and of each searched parameter, in the games that were under the bound."""
+    proved: bool = False
+    """Whether the prover has proved all of the claim. The reason then says what that covers."""
 
     @property
     def tightest(self) -> Finding | None:
@@ -120,7 +123,7 @@ class Verification:
     def assurance(self) -> str:
         """How far the verdict can be trusted."""
         if self.witness is None:
-            return EVIDENCE
+            return "arena prove prints the proof, and writes its certificate." if self.proved else EVIDENCE
         if len(self.witness.get("seeds", ())) < 2:
             return "One game shows it, by more than round-off."
         return f"A false alarm has a chance of at most {FALSE_ALARM}."

@@ -2,31 +2,17 @@
 
 from __future__ import annotations
 
-import dataclasses
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from arena import Rules
+from proofs_check.claims.specs import plain
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 EVIDENCE = "This is numerical evidence, not a proof."
-
-
-def plain(value: Any) -> Any:
-    """Nested dataclasses as JSON holds them, in which a number that is not finite is null."""
-    if isinstance(value, Rules):
-        return value.to_dict()
-    if dataclasses.is_dataclass(value):
-        return {each.name: plain(getattr(value, each.name)) for each in dataclasses.fields(value) if each.repr}
-    if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(plain, value))
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 @dataclass(frozen=True)
@@ -61,6 +47,8 @@ class Step:
     counterexample: Counterexample | None
     is_unclear: bool = False
     """It seemed to fail, but by no more than the round-off of its arithmetic."""
+    proved: bool = False
+    """It is proved at every state that the learner can reach, for every T and for each K that it was tested at."""
 
     @property
     def shown_slack(self) -> str:

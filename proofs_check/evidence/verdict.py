@@ -31,6 +31,8 @@ class Evidence(NamedTuple):
     is_cut: bool = False
     budget: float = math.inf
     effort: float = 1.0
+    proved: str | None = None
+    """What a proof of the whole claim covers, if there is one."""
 
 
 def _reach(games: Sequence[Finding]) -> int | None:
@@ -120,6 +122,8 @@ def verdict_of(evidence: Evidence) -> Verdict:
     games = evidence.games
     if reason := _violated(evidence):
         return Verdict("violated", reason)
+    if evidence.proved:
+        return Verdict("holds", f"The bound is proved, for {evidence.proved}.", reach=_reach(games))
     if doubt := _doubt(evidence):
         return doubt
     if reach := _reach(games):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -115,6 +116,18 @@ def check_proof(games: Sequence[Rules], learner: Learner, theorem: Theorem, seed
     return Proof(theorem.name, steps, unmet[0] if all(unmet) else None)
 
 
+def _with_proofs(proof: Proof, games: Sequence[Rules], learner: Learner, theorem: Theorem) -> Proof:
+    from proofs_check.proving.lemmas import is_proved  # verify does without it
+
+    steps = [
+        dataclasses.replace(
+            step, proved=not step.counterexample and all(is_proved(lemma, learner, theorem, e) for e in games)
+        )
+        for step, lemma in zip(proof.steps, in_order(theorem), strict=True)
+    ]
+    return dataclasses.replace(proof, steps=tuple(steps))
+
+
 def check_proofs(
     learner: Learner | str,
     theorem: Theorem | str | None = None,
@@ -141,5 +154,6 @@ def check_proofs(
         if progress:
             progress(len(proofs) / len(theorems), each.name)
         usual = tuned(own, Tunings(learner, each).starts[0])
-        proofs.append(check_proof(small_games(spec, own, each), usual, each, seed, effort))
+        games = small_games(spec, own, each)
+        proofs.append(_with_proofs(check_proof(games, usual, each, seed, effort), games, usual, each))
     return proofs

@@ -39,12 +39,18 @@ def print_proof(out: Console, proof: Proof) -> None:
             if step.counterexample
             else "round-off"
             if step.is_unclear
-            else "holds"
+            else "proved"
+            if step.proved
+            else "tested"
             if step.states
             else "never applied"
         )
         rows.append((step.name, state, step.shown_slack, f"{step.states:,}", step.statement))
     out.print(table(("lemma", "", "least slack", "states", "statement"), rows, numeric=(2, 3)))
+    if any(each.proved for each in proof.steps):
+        out.print(
+            "A proof is for this tuning, for every T, and for each K of the small games that lemmas are tested in."
+        )
     if proof.first_failure:
         print_counterexample(out, proof.first_failure)
     out.print()

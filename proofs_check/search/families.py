@@ -12,9 +12,9 @@ from arena import Adversary, ArenaError, Attack, Range, Rules, Theorem
 from arena.extend import find, make, name_of, parameters_of, parse, seated, takes_data
 from proofs_check.axes import Axis
 from proofs_check.claims.faults import Unfit
+from proofs_check.claims.specs import portable
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.words import in_short
-from proofs_check.search.specs import portable
 
 _KINDS = ("realisable", "oblivious", "adaptive")  # each is a special case of the next
 

@@ -83,7 +83,12 @@ def verify(
     again = file and f"arena replay {shlex.quote(str(file))}"
     further = command_of(context, found.to_try) if found.to_try else None
     if as_json:
-        more = {"witness": file and str(file), "replay": again, "note": EVIDENCE, "command": further}
+        more = {
+            "witness": file and str(file),
+            "replay": again,
+            "note": found.assurance if found.proved else EVIDENCE,
+            "command": further,
+        }
         more["page"] = page and str(page)
         console().out(to_json(found.to_dict() | more))
     else:
@@ -102,21 +107,28 @@ def verify(
 
 
 def replay(
-    witness: Annotated[Path, Argument(help="A file that arena verify wrote. The plugins that it names are run.")],
+    witness: Annotated[Path, Argument(help="A witness or a certificate. The plugins that it names are run.")],
     learner: Annotated[str | None, Option(metavar="SPEC", help="In the place of the one recorded.")] = None,
     as_json: Json = False,
     game: GameOption = None,
 ) -> None:
-    """Play a violation again. The exit status is 1 if it is still one."""
-    from proofs_check.evidence.steps import plain
+    """Play a violation again, or check a certificate. The exit status is 1 for a violation, or an invalid proof."""
+    from proofs_check.claims.specs import plain
+    from proofs_check.verification.witness import Replay
     from proofs_check.verification.witness import replay as play_again
 
     with progress_bar("Replaying"):
         found = play_again(witness, learner=learner, game=game)
     if as_json:
         console().out(to_json(plain(found)))
+    elif not isinstance(found, Replay):
+        console().print(
+            f"The certificate is valid: {found.what}."
+            if found.valid
+            else f"The certificate is not valid for this learner: {found.reason}."
+        )
     else:
         same = "as recorded" if found.as_recorded else "which is not what was recorded"
         state = "is violated" if found.violated else "is not violated here"
         console().print(f"Now {found.what} {state}: {found.measured:,.7g} against {found.bound:,.7g}, {same}.")
-    raise Exit(found.violated)
+    raise Exit(found.violated if isinstance(found, Replay) else not found.valid)

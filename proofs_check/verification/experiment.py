@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
-import itertools
 import os
 import time
 from collections.abc import Callable, Sequence
@@ -13,35 +11,26 @@ from typing import Any, Unpack
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
 from arena.extend import (
-    FAULTS,
     POSITIVE,
-    GameSpec,
     acts,
     check_number,
     check_whole,
     compiled_or_not,
     count_workers,
-    make,
-    open_pool,
-    pack,
     sides_that_pay,
-    started,
 )
 from proofs_check.claims.options import ClaimOptions
 from proofs_check.claims.scoring import LONGEST_ESTIMATED, Conditions
-from proofs_check.claims.sizes import great_sizes
-from proofs_check.claims.stating import games_for, question_of
-from proofs_check.claims.tunings import Tuning, Tunings, tuned
+from proofs_check.claims.stating import question_of
 from proofs_check.claims.tunings import in_words as tuning_in_words
+from proofs_check.claims.tunings import tuned
 from proofs_check.claims.wording import in_words
 from proofs_check.evidence.findings import Finding, Verification
 from proofs_check.evidence.judging import has_free_constant
 from proofs_check.evidence.steps import Proof
 from proofs_check.evidence.verdict import Evidence, Verdict, verdict_of
-from proofs_check.lemmas.checking import check_proof, small_games
 from proofs_check.search.families import of_users
-from proofs_check.search.queue import FIRST, Search, Track
-from proofs_check.search.tasks import Task
+from proofs_check.search.queue import FIRST
 from proofs_check.verification import witness
 from proofs_check.verification.gathering import (
     covered_by,
@@ -52,9 +41,9 @@ from proofs_check.verification.gathering import (
     one_for_each_game,
     unclear_lemmas,
 )
-from proofs_check.verification.proposals import USUAL, Proposals, rise_of
-from proofs_check.verification.recalling import recalled
+from proofs_check.verification.proposals import USUAL, rise_of
 from proofs_check.verification.reproducing import new_process, reproduces
+from proofs_check.verification.searching import Searched, Searching
 
 _ACTS = (
     "The learner draws its own actions, so regrets are realised ones. If it draws at random, an adversary that asks "
@@ -65,8 +54,7 @@ _UNREPEATED = (
     "read the clock. Run arena check on it."
 )
 _BUDGET = 110.0  # seconds, on two workers or more
-_GAMES, _USUAL_SIZE = 2000, 32  # about how many games a horizon gets, and the size from which a scout gets fewer
-_OWN_EFFORT = 0.25  # of the search's, for the user's own adversaries when they are not played alone
+_GAMES = 2000  # about how many games a horizon gets
 
 
 class Verified(Verification):
@@ -79,31 +67,101 @@ class Verified(Verification):
         write_page(self, Path(file).expanduser(), command)
 
 
-def _tracks(
-    spec: GameSpec, learner: Learner, theorem: Theorem, horizon: int, tunings: Tunings, is_own: bool
-) -> list[Track]:
-    """One for each distinct variant of the game at the usual tuning; the listed tunings, by turns; and the scouts."""
-    variants, tracks, known = spec.rules.variants_for(theorem, learner), list[Track](), list[Any]()
-    games_for(spec, learner, theorem, [each | {"horizon": horizon} for each in variants])  # refuses if none fits
-    great = [] if is_own else great_sizes(spec, learner, variants)  # a user's adversary need not play at those
-    for fields in (*variants, *great):
-        with contextlib.suppress(ArenaError):
-            (game,) = games_for(spec, learner, theorem, [fields | {"horizon": horizon}])
-            if game.to_dict() not in known:
-                known.append(game.to_dict())
-                size = max(each for each in fields.values() if type(each) is int) if fields in great else 0
-                weight = max(1.0, size / _USUAL_SIZE)
-                tracks.append(Track(theorem, fields, tunings.starts[0], is_scout=bool(size), weight=weight))
-    usual = [each for each in tracks if not each.is_scout]
-    listed = [Track(theorem, each.fields, tuning) for each, tuning in zip(itertools.cycle(usual), tunings.starts[1:])]
-    return [*tracks, *listed, *(Track(theorem, usual[0].fields, tuning, is_scout=True) for tuning in tunings.far)]
+def _notes(searching: Searching, searched: Searched, found: Sequence[Finding], hides: bool) -> list[str]:
+    notes = [*[_ACTS] * acts(searching.question.learner), *notes_of(found, searching.families, searched.tracks, hides)]
+    if untried := {name: value for each in searching.tunings.values() for name, value in each.untried.items()}:
+        notes.append(f"It was tried only at {tuning_in_words(untried)}. Declare an arena.Range, and that is searched.")
+    if searched.is_cut:
+        reached = max((each.game.horizon for each in found), default=0)
+        notes.append(
+            f"The budget of {searching.budget:g} s ended the search" + (f" at T = {reached:,}." if reached else ".")
+        )
+    if not all(searched.proofs):
+        notes.append("The lemmas were not checked in time. Raise --budget, or run arena lemmas.")
+    return notes
 
 
-def _tunings(given: Learner | str, theorem: Theorem, game: Rules) -> Tunings:
-    usual: dict[str, float] = {}
-    with contextlib.suppress(*FAULTS):  # the search will say why it does not start
-        usual = theorem.values(started(game.equip(make(Learner, given)), game), game)
-    return Tunings(given, theorem, {name: each for name, each in usual.items() if name not in game.symbols})
+def _witness(
+    searching: Searching, source: Any, found: Sequence[Finding], proofs: Sequence[Proof]
+) -> tuple[dict[str, Any], Learner, Theorem, Rules]:
+    """Of the game that broke the bound, or else of the first lemma that failed; and whom it accuses, of what and where."""
+    given, question = searching.given, searching.question
+    named = {each.name: each for each in question.theorems}
+    if found and (last := found[-1]).verdict == "violated":
+        saved = witness.of_game(given, named[last.theorem], source, last, question.sized)
+        return saved, tuned(question.learner, last.tuning), named[last.theorem], last.game
+    name, step = next((p.theorem, p.first_failure) for p in proofs if p.first_failure and not p.unmet)
+    saved = witness.of_lemma(given, named[name], source, step, question.spec, searching.tunings[name].starts[0])
+    assert step.counterexample
+    return saved, tuned(question.learner, saved["tuning"]), named[name], step.counterexample.game
+
+
+def _evidence(searching: Searching, searched: Searched) -> Evidence:
+    tracks, proofs = searched.tracks, list(filter(None, searched.proofs))
+    found = findings_of(tracks)
+    growth, by_turns = (
+        growth_in(found, tracks) if any(map(has_free_constant, searching.question.theorems)) else ({}, [])
+    )
+    rises = [rise for each in tracks if not each.is_scout and (rise := rise_of(each))]
+    rises.sort(key=lambda each: each.heading.crossing)
+    obstacles = [*obstacles_of(tracks, is_scout=False), *unclear_lemmas(proofs), *by_turns]
+    return Evidence(
+        found, proofs, growth, rises, obstacles, searched.is_cut, searching.budget, searching.effort, searched.proved
+    )
+
+
+def verified(searching: Searching, source: Any, show_coins: bool = False) -> Verified:
+    """`source` is the theorem or the claim as the user named it."""
+    question, began = searching.question, time.time()
+    sides = sides_that_pay(
+        next(iter(question.examples.values())), _GAMES * max(question.horizons or [USUAL]) * searching.effort
+    )
+
+    def run(compiled: tuple[str, ...]) -> Searched:
+        """One that begins again, because a player does not compile, has its whole time."""
+        return searching.run(
+            Conditions((began if compiled == sides else time.time()) + searching.budget, compiled, show_coins)
+        )
+
+    with new_process() as fresh:
+        searched, in_python = compiled_or_not(run, sides)
+        evidence, saved = _evidence(searching, searched), None
+        found, verdict = evidence.games, verdict_of(evidence)
+        if verdict.verdict == "violated":
+            saved, *accused = _witness(searching, source, found, evidence.proofs)
+            if not reproduces(fresh, saved, *accused, searching.families):
+                found = [
+                    dataclasses.replace(e, verdict="inconclusive") if e.verdict == "violated" else e for e in found
+                ]
+                saved, verdict = None, Verdict("inconclusive", _UNREPEATED)
+    claims = {each.name: in_words(each, question.learner, question.examples[each.name]) for each in question.theorems}
+    games, notes = one_for_each_game(found), [*in_python, *_notes(searching, searched, found, not show_coins)]
+    shown = [(each.theorem, each.game.to_dict(), each.tuning) for each in games]
+    scouted = tuple(e for e in found if e.is_scout and (e.theorem, e.game.to_dict(), e.tuning) not in shown)
+    spec = question.spec
+    free = {"effort", "budget", *["horizons"] * ("horizon" not in spec.fixed), *set(spec.fields) - spec.fixed.keys()}
+    to_try = {name: each for name, each in verdict.to_try.items() if name in free}
+    return Verified(
+        verdict.verdict, verdict.reason, claims, tuple(games), tuple(evidence.proofs), evidence.growth, tuple(notes),
+        searching.seed, saved, verdict.reach, to_try, searching.given, scouted, covered_by(found),
+        proved=bool(searched.proved) and verdict.verdict == "holds",
+    )  # fmt: skip
+
+
+def searching_for(
+    learner: Learner | str, theorem: Theorem | str | None, options: ClaimOptions, adversaries: Sequence[Adversary | str] = (),
+    only_mine: bool = False, horizons: Sequence[int] | None = None, effort: float = 1.0, budget: float | None = None,
+    seed: int = 0, workers: int | None = None, progress: Callable[[float, str], object] | None = None, proves: bool = True,
+) -> Searching:  # fmt: skip
+    effort, seed = check_number("effort", effort, POSITIVE), check_whole("seed", seed, 0)
+    usual_budget = _BUDGET * max(1, effort) * (2 if count_workers(workers) == 1 else 1)
+    budget = usual_budget if budget is None else check_number("budget", budget, POSITIVE)
+    families = of_users([adversaries] if isinstance(adversaries, str | Adversary | Learner) else adversaries)
+    if only_mine and not families:
+        raise ArenaError("--only-mine plays the adversaries of --adversary, and none is given.")
+    question = question_of(learner, theorem, horizons, options, FIRST, [each.player for each in families])
+    only_mine = only_mine or all(each.rival_names for each in question.theorems)
+    return Searching(learner, question, families, only_mine, proves, effort, budget, seed, workers, progress)
 
 
 def verify(
@@ -121,7 +179,9 @@ def verify(
     progress: Callable[[float, str], object] | None = None,
     **options: Unpack[ClaimOptions],
 ) -> Verified:
-    """Search for an adversary that breaks a regret bound, and for a step of its proof that fails. This proves nothing.
+    """Search for an adversary that breaks a regret bound, and for a step of its proof that fails.
+
+    It also tries `prove`, where that is quick. Only then is a bound that holds `proved`.
 
     The bound is the learner's own theorems, the `theorem` given, a `claim` that is a function, or the claim that
     `regret` is at most the formula `bound`, in that `loss` and under that `feedback`. The last is read as holding in
@@ -138,92 +198,7 @@ def verify(
     `budget` caps the seconds, without compiling; a search that it ends is inconclusive. By default it is 110, times an
     `effort` above 1, and twice that on one worker. `delay` and `delay_law` are those of `arena.delayed`.
     """
-    began, effort, seed = time.time(), check_number("effort", effort, POSITIVE), check_whole("seed", seed, 0)
-    usual_budget = _BUDGET * max(1, effort) * (2 if count_workers(workers) == 1 else 1)
-    budget = usual_budget if budget is None else check_number("budget", budget, POSITIVE)
-    first, rivals = FIRST, [adversaries] if isinstance(adversaries, str | Adversary | Learner) else adversaries
-    families = of_users(rivals)
-    if only_mine and not families:
-        raise ArenaError("--only-mine plays the adversaries of --adversary, and none is given.")
-    question = question_of(learner, theorem, horizons, options, first, [each.player for each in families])
-    own, spec, sized, horizons, theorems, examples = question
-    first, only_mine = min(horizons or [first]), only_mine or all(each.rival_names for each in theorems)
-    passes = [True] * bool(families) + [False] * (not only_mine)
-    named = {each.name: each for each in theorems}
-    tunings = {each.name: _tunings(learner, each, examples[each.name]) for each in theorems}
-
-    def proof(theorem: Theorem, tuning: Tuning) -> Task:
-        parcels = pack(tuned(own, tuning), type(own).__name__), pack(theorem, theorem.name)
-        return Task(check_proof, small_games(spec, own, theorem), (*parcels, seed, effort), budget + 30)
-
-    lemmas = {each.name: proof(each, tunings[each.name].starts[0]) for each in theorems if each.lemmas}
-
-    def climb(search: Search, is_own: bool, every: list[Track]) -> Finding | None:
-        """Take the steps of one kind of adversary, up to a violation. Their tracks are added to `every`."""
-        tracks = [track for each in theorems for track in _tracks(sized, own, each, first, tunings[each.name], is_own)]
-        saved = list(recalled(Path.cwd(), search, sized, tracks, horizons))
-        share = effort * (_OWN_EFFORT if is_own and not only_mine else 1)
-        proposals, violation = Proposals(search, tracks, horizons, share, is_own, tunings, saved), None
-        for step, report in search.run(proposals.in_order):
-            if progress:
-                progress(proposals.share_done, f"Searching at T = {step.horizon:,}")
-            if report and report.finding.verdict == "violated":
-                violation, proposals.tracks = report.finding, list(dict.fromkeys([*proposals.tracks, step.track]))
-                break
-        every += proposals.tracks
-        return violation
-
-    def run(compiled: tuple[str, ...]) -> tuple[list[Proof | None], list[Track], bool]:
-        """One that begins again, because a player does not compile, has its whole time."""
-        conditions = Conditions((began if compiled == sides else time.time()) + budget, compiled, show_coins)
-        with open_pool(workers, None) as pool:
-            search, tracks = Search(pool, sized, own, families, seed, conditions), list[Track]()
-            proofs = dict(zip(lemmas, search.values(list(lemmas.values())), strict=True))
-            broken = next(filter(None, (climb(search, is_own, tracks) for is_own in passes)), None)
-            if broken and broken.tuning and broken.theorem in lemmas:
-                (proofs[broken.theorem],) = search.values([proof(named[broken.theorem], broken.tuning)])
-        return list(proofs.values()), tracks, search.is_cut
-
-    sides = sides_that_pay(examples[theorems[0].name], _GAMES * max(horizons or [USUAL]) * effort)
-    with new_process() as fresh:
-        (checked, tracks, is_cut), in_python = compiled_or_not(run, sides)
-        found, proofs = findings_of(tracks), list(filter(None, checked))
-        growth, by_turns = growth_in(found, tracks) if any(map(has_free_constant, theorems)) else ({}, [])
-        rises = [rise for each in tracks if not each.is_scout and (rise := rise_of(each))]
-        rises.sort(key=lambda each: each.heading.crossing)
-        obstacles = [*obstacles_of(tracks, is_scout=False), *unclear_lemmas(proofs), *by_turns]
-        verdict = verdict_of(Evidence(found, proofs, growth, rises, obstacles, is_cut, budget, effort))
-        notes = [*in_python, *[_ACTS] * acts(own), *notes_of(found, families, tracks, not show_coins)]
-        if untried := {name: value for each in tunings.values() for name, value in each.untried.items()}:
-            notes.append(
-                f"It was tried only at {tuning_in_words(untried)}. Declare an arena.Range, and that is searched."
-            )
-        if is_cut:
-            reached = max((each.game.horizon for each in found), default=0)
-            notes.append(f"The budget of {budget:g} s ended the search" + (f" at T = {reached:,}." if reached else "."))
-        if len(proofs) < len(checked):
-            notes.append("The lemmas were not checked in time. Raise --budget, or run arena lemmas.")
-        saved = None
-        if found and found[-1].verdict == "violated":
-            saved = witness.of_game(
-                learner, named[found[-1].theorem], options.get("claim") or theorem, found[-1], sized
-            )
-            accused = tuned(own, found[-1].tuning), named[found[-1].theorem], found[-1].game
-        elif verdict.verdict == "violated":
-            name, step = next((p.theorem, p.first_failure) for p in proofs if p.first_failure and not p.unmet)
-            saved = witness.of_lemma(learner, named[name], theorem, step, spec, tunings[name].starts[0])
-            assert step.counterexample
-            accused = tuned(own, saved["tuning"]), named[name], step.counterexample.game
-        if saved and not reproduces(fresh, saved, *accused, families):
-            found = [dataclasses.replace(e, verdict="inconclusive") if e.verdict == "violated" else e for e in found]
-            saved, verdict = None, Verdict("inconclusive", _UNREPEATED)
-    claims = {each.name: in_words(each, own, examples[each.name]) for each in theorems}
-    games = one_for_each_game(found)
-    shown = [(each.theorem, each.game.to_dict(), each.tuning) for each in games]
-    scouted = tuple(e for e in found if e.is_scout and (e.theorem, e.game.to_dict(), e.tuning) not in shown)
-    free = {"effort", "budget", *["horizons"] * ("horizon" not in spec.fixed), *set(spec.fields) - spec.fixed.keys()}
-    to_try = {name: each for name, each in verdict.to_try.items() if name in free}
-    return Verified(
-        verdict.verdict, verdict.reason, claims, tuple(games), tuple(proofs), growth, tuple(notes),
-        seed, saved, verdict.reach, to_try, learner, scouted, covered_by(found),
-    )  # fmt: skip
+    searching = searching_for(
+        learner, theorem, options, adversaries, only_mine, horizons, effort, budget, seed, workers, progress
+    )
+    return verified(searching, options.get("claim") or theorem, show_coins)

@@ -18,9 +18,9 @@ from proofs_check.attacking.course import course_of
 from proofs_check.attacking.figure import draw
 from proofs_check.attacking.results import check_page_file
 from proofs_check.attacking.rivals import summary_of
+from proofs_check.claims.specs import plain
 from proofs_check.claims.tunings import tuned
 from proofs_check.evidence.findings import Finding, Verification
-from proofs_check.evidence.steps import plain
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted
 from proofs_check.scripts.source import source_of

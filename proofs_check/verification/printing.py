@@ -49,13 +49,13 @@ def _print_games(out: Console, games: Sequence[Finding]) -> None:
     out.print()
 
 
-def _headline(name: str) -> str:
+def headline(name: str) -> str:
     return f"{name[0].upper()}{name[1:]}:" if " " in name else f"Theorem {name}:"
 
 
 def _print_details(out: Console, found: Verification) -> None:
     for name in found.claims:
-        out.print(_headline(name), style="bold")
+        out.print(headline(name), style="bold")
         _print_games(out, [each for each in (*found.games, *found.scouted) if each.theorem == name])
         for proof in found.proofs:
             if proof.theorem == name and not proof.unmet:
@@ -70,8 +70,12 @@ def _print_tightest(out: Console, found: Verification, tightest: Finding) -> Non
         out.print(
             f"The greatest ratio of regret to the bound{of} is {tightest.ratio:.2f}{spread}, at {tightest.setting}."
         )
+    print_attack(out, tightest)
+
+
+def print_attack(out: Console, found: Finding) -> None:
     out.print("The attack:", style="bold", end=" ")
-    out.print(" ".join(tightest.attack) or f"It is the adversary {tightest.adversary}.")
+    out.print(" ".join(found.attack) or f"It is the adversary {found.adversary}.")
 
 
 def print_verification(out: Console, found: Verification, verbose: bool = False) -> None:
@@ -81,7 +85,7 @@ def print_verification(out: Console, found: Verification, verbose: bool = False)
     by_lemma = found.verdict == "violated" and not (shown and shown.verdict == "violated")
     chief = failing[0].theorem if by_lemma else shown.theorem if shown else next(iter(found.claims))
     for name in found.claims if verbose else [chief]:
-        out.print(_headline(name), style="bold", end=" ")
+        out.print(headline(name), style="bold", end=" ")
         out.print(found.claims[name])
     if verbose:
         _print_details(out, found)
@@ -89,7 +93,7 @@ def print_verification(out: Console, found: Verification, verbose: bool = False)
         out.print(f"The verdict also covers {', '.join(others)}. --verbose shows them all.")
     out.print(f"Verdict: {found.verdict}.", style="bold", end=" ")
     out.print(found.reason)
-    if found.verdict == "holds":
+    if found.verdict == "holds" and not found.proved:
         out.print(f"Covered: {'; '.join(f'{name} = {_listed(each)}' for name, each in found.covered.items())}.")
     for name, each in found.growth.items():
         (low, high), trend = each.interval, "it grows" if each.grows else "no clear growth"

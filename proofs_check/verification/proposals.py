@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import heapq
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from proofs_check.claims.scoring import SHORT
@@ -22,6 +22,7 @@ _GLANCES = {2**6: 1.5e6, 2**8: 2.5e6, 2**10: 2.5e6, 2**12: 4e6}  # a quick first
 _SOON, _HARD, _HARDEST = 8e6, 30e6, 150e6  # of a test that is made at once, of one that waits, and of the hardest
 _FOLLOWED, _FURTHER = 2, 4  # tracks that are followed side by side, and how many rungs past the usual ones
 _ADDED, _DOUBTS = 4, 6  # tracks that may join at one rung, and doubtful games that get more seeds
+_PROVED = 4  # the factor by which a proof lessens the effort
 _PATIENCE = 12  # the factor by which a failure in rare games takes more games than a search needs
 
 
@@ -42,7 +43,7 @@ class Proposals:
 
     def __init__(
         self, search: Search, tracks: Sequence[Track], horizons: Sequence[int] | None, effort: float, is_own: bool,
-        tunings: Mapping[str, Tunings], recalled: Sequence[Step] = (),
+        tunings: Mapping[str, Tunings], recalled: Sequence[Step], is_proved: Callable[[], bool],
     ) -> None:  # fmt: skip
         self._search, self.tracks, self._effort, self._is_own = search, list(tracks), effort, is_own
         self._asked, self._tunings, self._recalled = horizons, tunings, recalled
@@ -51,14 +52,18 @@ class Proposals:
         self.rungs = [*(lower_rungs(self._horizons[0]) if has_lower else []), *self._horizons]
         self._glanced = [dataclasses.replace(each, found={}) for each in tracks]
         self._rare: dict[Track, int] = {}
-        self._widened = 0
+        self._widened, self._is_proved = 0, is_proved
 
     @property
     def in_order(self) -> list[Proposal]:
         """The queue always serves the first that has something to offer."""
         early = [] if self._is_own else [self.recall, self.glance]
         late = [self.follow, self.settle, self.screen, self.pursue, self.settle_rare, self.ascend]
-        return [*early, self.test_soon, self.lengthen, *late]
+        return [*early, self.test_soon, self.lengthen, *map(self._unless_proved, late)]
+
+    def _unless_proved(self, proposal: Proposal) -> Proposal:
+        """Against a bound that is proved, the search only measures how tight it is."""
+        return lambda turn: [] if self._is_proved() else proposal(turn)
 
     @property
     def share_done(self) -> float:
@@ -149,6 +154,7 @@ class Proposals:
             self._widen(self.rungs[turn - 1])
         horizon, effort = self.rungs[turn], self._effort * (max(1, 4 / len(self._horizons)) if self._asked else 1)
         effort /= 1 if horizon in self._horizons else len(self.rungs) - len(self._horizons)
+        effort /= _PROVED if self._is_proved() else 1
         effort /= 2 if horizon <= SHORT and not self._asked else 1  # the glance has searched there already
         usual, scouts = self._parties(self.tracks)
         given = shares(usual, horizon, _RUNG * effort, _GAME * self._effort)

@@ -9,7 +9,7 @@ from typing import Any
 
 from arena import ArenaError, Learner, Rules, Theorem
 from arena.extend import Failure, Job, Pool, open_pool, pack, run_in_order
-from proofs_check.evidence.steps import plain
+from proofs_check.claims.specs import plain
 from proofs_check.search.families import Family
 from proofs_check.verification.witness import replay_plainly
 

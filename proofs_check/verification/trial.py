@@ -21,8 +21,9 @@ from proofs_check.evidence.findings import Finding
 from proofs_check.evidence.growth import Point, point_of
 from proofs_check.evidence.judging import judge, least_constant
 from proofs_check.evidence.testing import Case, Outcome, fewest_to_clear, put_to_test
-from proofs_check.scripts.scripted import flaw_of
-from proofs_check.scripts.words import in_words
+from proofs_check.scripts.script import Script
+from proofs_check.scripts.scripted import Scripted, flaw_of
+from proofs_check.scripts.words import in_short, in_words
 from proofs_check.search.climb import Climb
 from proofs_check.search.families import Contender, Family, of_game
 from proofs_check.search.field import Rivals
@@ -73,7 +74,9 @@ class Trial(Climb):
             more = {"least_constant": least, "least_constant_error": higher - least}
             verdict = "holds" if least < math.inf else "inconclusive"
         played = dict.fromkeys(each.contender.family or "scripts" for each in self.ranked)
-        script, name = contender.script, contender.describe()
+        given = self.families[contender.family].source if contender.family else None
+        script = given.script if isinstance(given, Scripted) else contender.script
+        name = in_short(script) if script else contender.describe()
         words = in_words(script, self.game) if script else []
         if script and script.is_adaptive and self.records and self.theorem.adversary != "adaptive":
             words.append("The learner's distributions depend on the moves alone, so the record of these is oblivious.")
@@ -91,17 +94,18 @@ class Trial(Climb):
 
     def concluded(self, contender: Contender, outcome: Outcome) -> Finding:
         case, family = outcome.case, self.families.get(contender.family)
+        found = self.finding(contender, case.comparator, outcome.sample, outcome.verdict)
         evidence = {
             "adversary": family and family.spec, "values": dict(contender.values), "family": contender.family,
-            "script": case.record or contender.script, "adversary_kind": case.kind, "level": self.stake.level,
+            "script": case.record or (found.rival if isinstance(found.rival, Script) else None),
+            "adversary_kind": case.kind, "level": self.stake.level,
             "seeds": list(outcome.sample.seeds), "test": outcome.test, "pilot_loss": case.bet.usual,
             "comparator": [case.comparator.how, np.asarray(case.comparator.value).tolist()],
             "compiled": list(self.sampler.conditions.compiled) * (case.is_compiled and outcome.test != "exact"),
             "shows_coins": self.sampler.conditions.shows_coins, "round": case.comparator.round,
             "entry": case.comparator.entry,
         }  # fmt: skip
-        found = self.finding(contender, case.comparator, outcome.sample, outcome.verdict)
-        if case.record and not (contender.script and not contender.script.is_random):
+        if case.record and not (isinstance(found.rival, Script) and not found.rival.is_random):
             words = (*found.attack, "The numbers are those of the moves of one of its games, played again as a record.")
             found = dataclasses.replace(found, adversary=f"one record of {contender.describe()}", attack=words)
         return dataclasses.replace(found, evidence=evidence)

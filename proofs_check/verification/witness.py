@@ -9,7 +9,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError
@@ -23,12 +23,13 @@ from proofs_check.claims.replays import Case, Opening, Turn
 from proofs_check.claims.samples import Comparator, Sample
 from proofs_check.claims.scoring import Conditions, Sampler
 from proofs_check.claims.sides import sampler_for
+from proofs_check.claims.specs import absolute, plain, portable, portable_game
 from proofs_check.claims.stating import as_claim, find_theorem
 from proofs_check.claims.tunings import Tuning, left_open, tuned
 from proofs_check.evidence.betting import Bet, bet_for
 from proofs_check.evidence.findings import Finding
 from proofs_check.evidence.judging import judge
-from proofs_check.evidence.steps import Step, plain
+from proofs_check.evidence.steps import Step
 from proofs_check.evidence.testing import Case as Charge
 from proofs_check.evidence.testing import bet_on, sample_of, settled_by_one_game
 from proofs_check.lemmas.checking import in_order
@@ -36,7 +37,9 @@ from proofs_check.lemmas.search import sides_at
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted, flaw_of
 from proofs_check.search.families import Family
-from proofs_check.search.specs import absolute, portable, portable_game
+
+if TYPE_CHECKING:
+    from proofs_check.proving.certificates import Checked
 
 FORMAT_VERSION = 4
 _MOST_GAMES, _MOST_ROUNDS = 20_000, 2 * 10**7  # that are added to a witness's own, if those no longer decide
@@ -250,13 +253,17 @@ def replay(
     theorem: Theorem | str | None = None,
     game: GivenGame = None,
     claim: Any = None,
-) -> Replay:
-    """Play a saved violation again. That runs the plugin files that it names.
+) -> Replay | Checked:
+    """Play a saved violation again, or check a certificate against its learner. That runs the plugin files that it names.
 
     A `learner` takes the place of the one recorded, such as a mended one. What was a Python object must be given again.
     """
     try:
         saved = json.loads(Path(witness).read_text("utf-8-sig"))
+        if saved["kind"] == "certificate":
+            from proofs_check.proving.certificates import replayed
+
+            return replayed(saved, witness, learner)
         if saved["format_version"] > FORMAT_VERSION:
             raise ArenaError(f"{witness} has format version {saved['format_version']}. Upgrade regret-arena.")
         stored = Theorem(**saved["theorem"]["data"]) if saved["theorem"]["data"] else saved["theorem"]["source"]

@@ -41,7 +41,9 @@ def test_the_regret_of_a_portfolio_is_against_the_best_rebalanced_one():
     assert result.loss == pytest.approx(-np.log((result.points * prices).sum(axis=1)).sum())
     assert result.regret().lower - 1e-6 <= result.loss - least <= result.regret().upper + 1e-6
     assert result.regret().width < 0.06
-    assert result.points[1] == pytest.approx(game.project(1 / 3 + result.learner.tuning["eta"] * prices[0] / prices[0].mean()))
+    assert result.points[1] == pytest.approx(
+        game.project(1 / 3 + result.learner.tuning["eta"] * prices[0] / prices[0].mean())
+    )
 
 
 def test_a_point_off_the_simplex_is_refused():

@@ -238,7 +238,9 @@ def test_a_claim_in_a_file_gets_a_witness_a_page_and_an_attack(cli):
 
 def test_a_claim_may_give_quantities_for_a_bound_with_a_free_constant(tmp_path):
     (file := tmp_path / "mine.py").write_text(SOURCE)
-    found = proofs_check.verify("ftl", claim=f"{file}:by_name", bound="C*sqrt(Z + 1)", arms=2, **QUICK | {"horizons": [16, 64, 256]})
+    found = proofs_check.verify(
+        "ftl", claim=f"{file}:by_name", bound="C*sqrt(Z + 1)", arms=2, **QUICK | {"horizons": [16, 64, 256]}
+    )
     assert found.growth["T"].exponent == pytest.approx(0.5, abs=0.1)
 
 

@@ -84,8 +84,12 @@ class ConvexGame(Rules[Floats]):
                 "Portfolios need domain=simplex, constrained=true, and a gradient_norm above 1, which is the greatest "
                 "ratio of two price relatives."
             )
-        if self.family == "quadratic" and self.gradient_norm != 1 and not self.has_own_losses:
-            raise ArenaError("gradient_norm has no bearing on quadratic losses, whose curvature and radius decide it.")
+        if self._is_quadratic:  # learners are tuned by it, so it must be true
+            if self.gradient_norm not in (1, longest := self.symbols["G_inf"]):
+                raise ArenaError(
+                    "gradient_norm has no bearing on quadratic losses, whose curvature and radius decide it."
+                )
+            object.__setattr__(self, "gradient_norm", longest)
 
     def loss(self, point: Floats, y: Floats) -> float:
         """Of a round whose outcome is y. It must be convex in the point."""
@@ -143,6 +147,10 @@ class ConvexGame(Rules[Floats]):
         return "gradient" if self._is_linear else "market vector" if self.family == "portfolio" else "outcome"
 
     @property
+    def _is_quadratic(self) -> bool:
+        return self.family == "quadratic" and not self.has_own_losses
+
+    @property
     def _is_linear(self) -> bool:
         return self.family == "linear" and not self.has_own_losses
 
@@ -186,7 +194,8 @@ class ConvexGame(Rules[Floats]):
         return {"T": f"{self.horizon:,}", "n": f"{self.dim:,}", "domain": domain, "losses": f"{losses} {size}"}
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | ({"radius": "inf"} if self.radius == math.inf else {})
+        given = {"gradient_norm": 1.0} if self._is_quadratic else {"radius": "inf"} if self.radius == math.inf else {}
+        return super().to_dict() | given
 
     def plane(self, point: Floats, y: Floats) -> tuple[float, Floats]:
         """The loss and its gradient, checked."""

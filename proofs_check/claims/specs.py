@@ -1,8 +1,11 @@
-"""Specs that make a player or a game again, from any folder and in a later run."""
+"""Specs and plain data that make a player, a game or a claim again, from any folder and in a later run."""
 
 from __future__ import annotations
 
 import contextlib
+import dataclasses
+import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -36,3 +39,16 @@ def portable_game(game: Rules, spec: GameSpec | None) -> dict[str, Any]:
         if digest(GameSpec(type(game), game.fields_from(fields)).build()) == digest(game):
             return {"rules": portable_name(type(game)), "game": fields}
     return {"rules": None, "game": fields}
+
+
+def plain(value: Any) -> Any:
+    """Nested dataclasses as JSON holds them, in which a number that is not finite is null."""
+    if isinstance(value, Rules):
+        return value.to_dict()
+    if dataclasses.is_dataclass(value):
+        return {each.name: plain(getattr(value, each.name)) for each in dataclasses.fields(value) if each.repr}
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(plain, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
