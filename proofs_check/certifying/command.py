@@ -94,7 +94,8 @@ def prove(
         check_page_file(page)
     with progress_bar("Tracing") as show:
         found = experiment.prove(
-            learner, theorem, horizon=horizon, horizons=number_list("--horizons", horizons), out=out or unused("worst", ".py"),
+            learner, theorem, horizon=horizon, horizons=number_list("--horizons", horizons),
+            out=out or unused("worst", ".py"),
             effort=effort, seed=seed, workers=workers, progress=show, **options,
         )  # fmt: skip
     again = command_of(context, {"page": None, "as_json": False, "latex": None})

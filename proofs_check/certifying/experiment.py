@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -70,15 +71,15 @@ def _worst(scope: Scope, name: str, out: Path | None) -> Attempt:
     )
 
 
-def _suspects(scope: Scope, options: Any) -> list[dict[str, Any]]:
+def _suspects(scope: Scope, options: Any) -> Iterator[dict[str, Any]]:
     """What to give `verify` so that it plays the worst sequence alone, if the prover has one."""
     with contextlib.suppress(Refused):
+        if scope.games[0].kind != "convex":
+            return
         found = worst_case(scope, max(scope.horizons or [_SUSPECT]))
         played = {"adversaries": [Scripted(_script(found))], "only_mine": True, "effort": 0.01}
         sizes = {"dim": found.game.dim} if "dim" not in scope.spec.fixed else {}
-        is_fit = getattr(scope.games[0], "dim", 0) == found.game.dim or sizes
-        return [{"options": options | sizes, **played, "horizons": [found.game.horizon]}] * bool(is_fit)
-    return []
+        yield {"options": options | sizes, **played, "horizons": [found.game.horizon]}
 
 
 def prove(
@@ -126,8 +127,16 @@ def prove(
         covers = all_covered(proofs)
         lines = [line for _, cases in proofs for line in told(cases)]
         return Attempt("proved", f"The proof covers {covers}.", name, claims, covers, lines, certificate_of(proofs))
-    usual = {"horizons": horizons, "effort": _EFFORT * effort, "seed": seed, "workers": workers, "progress": progress}
-    for each in [] if is_worst else [*(_suspects(scopes[0], options) if is_short else []), {"options": options}]:
+    usual: dict[str, Any] = {
+        "horizons": horizons,
+        "effort": _EFFORT * effort,
+        "seed": seed,
+        "workers": workers,
+        "progress": progress,
+    }
+    for each in (
+        () if is_worst else itertools.chain([{"options": options}], _suspects(scopes[0], options) if is_short else ())
+    ):
         found = verified(searching_for(learner, theorem, **usual | each, proves=False), options.get("claim") or theorem)
         if found.witness and found.witness["kind"] == "bound":
             return Attempt("violated", found.reason, name, claims, refutation=found)

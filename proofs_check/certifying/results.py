@@ -14,8 +14,8 @@ from arena import ArenaError, Rules
 from arena.extend import check_writable, render
 from proofs_check.attacking.results import check_page_file
 from proofs_check.claims.specs import plain
-from proofs_check.evidence.findings import Verification
 from proofs_check.proving.telling import Line
+from proofs_check.verification.experiment import Verified
 
 
 def _as_latex(text: str) -> str:
@@ -44,7 +44,7 @@ class Attempt:
     adversary: Any = field(default=None, repr=False)
     game: Rules | None = None
     source: str = field(default="", repr=False)
-    refutation: Verification | None = field(default=None, repr=False)
+    refutation: Verified | None = field(default=None, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         proof = [each.text + f"  ({each.reason})" * bool(each.reason) for each in self.proof]

@@ -189,7 +189,7 @@ def variants_of(spec: GameSpec, learner: Learner, theorem: Theorem, horizon: int
     games_for(spec, learner, theorem, [each | {"horizon": horizon} for each in shapes])  # refuses if none fits
     for fields in shapes:
         with contextlib.suppress(ArenaError):
-            found += [(fields, *games_for(spec, learner, theorem, [fields | {"horizon": horizon}]))]
+            found += [(fields, games_for(spec, learner, theorem, [fields | {"horizon": horizon}])[0])]
     numbers = {name: each for name, each in spec.fixed.items() if isinstance(each, int | float)}
     return [each for each in found if all(getattr(each[1], name) == numbers[name] for name in numbers)] or found
 

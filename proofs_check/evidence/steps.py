@@ -83,6 +83,6 @@ class Proof:
         return {**plain(self), "first_failure": self.first_failure and self.first_failure.name}
 
     def figure(self) -> Figure:
-        from proofs_check.lemmas.figure import draw
+        from proofs_check.evidence.figure import draw
 
         return draw([self.graph])

@@ -138,10 +138,11 @@ def descent(
 ) -> None:
     """Find the worst linear losses for gradient descent without projection, for any schedule of steps."""
     from arena.extend import Formula
-    from proofs_check.exact.descent import LONGEST, worst_descent
+    from proofs_check.exact.descent import worst_descent
+    from proofs_check.proving.tracing.problems import LONGEST_UNROLLED
 
-    if not 1 <= horizon <= LONGEST:
-        raise ArenaError(f"T must be from 1 to {LONGEST}.")
+    if not 1 <= horizon <= LONGEST_UNROLLED:
+        raise ArenaError(f"T must be from 1 to {LONGEST_UNROLLED}.")
     steps = [Formula(step)({"t": t, "T": horizon, "B": radius, "G": gradient_norm}) for t in range(1, horizon + 1)]
     with progress_bar("Solving"):
         found = worst_descent(steps, radius, gradient_norm)

@@ -13,7 +13,7 @@ Graph = Annotated[Path | None, Option(metavar="FILE", help="Draw the proofs, as 
 
 
 def save_graph(proofs: Sequence[Any], file: Path, as_json: bool) -> None:
-    from proofs_check.lemmas.figure import draw
+    from proofs_check.evidence.figure import draw
 
     if proofs:
         save_figure(draw([each.graph for each in proofs]), file, as_json)

@@ -22,7 +22,8 @@ from typing import Any, NamedTuple
 
 Monomial = tuple[tuple[int, Any], ...]  # atoms, with rational exponents
 Poly = dict[Monomial, Fraction]  # a vector has one atom of the kind "vector" in each monomial
-INF, ONE = math.inf, {(): Fraction(1)}
+INF = math.inf
+ONE: Poly = {(): Fraction(1)}
 UNKNOWN, NEVER_NEGATIVE, POSITIVE = range(3)
 _DIGITS, _HAIR, _MOST_DEGREE = decimal.Context(50), Fraction(1, 10**40), 24
 
@@ -122,7 +123,7 @@ class Algebra:
         """Whole powers of a prime go into the coefficient, and those of a sum are multiplied out."""
         self.work -= 1
         require(self.work > 0, "its polynomials are too large")
-        rest, factors = [], []
+        rest, factors = [], list[Any]()
         for place, power in sorted(powers.items()):
             kind, data = self.atoms[place][:2]
             if whole := math.floor(power) if kind == "prime" or (kind == "sum" and power >= 1) else 0:
@@ -183,7 +184,7 @@ class Algebra:
 
     def span(self, poly: Poly) -> tuple[Any, Any]:
         """Two numbers between which it lies."""
-        ends = [Fraction(0), Fraction(0)]
+        ends: list[Any] = [Fraction(0), Fraction(0)]
         for monomial, c in poly.items():
             if not all(self.atoms[place].sign for place, _ in monomial):
                 return -INF, INF
@@ -235,7 +236,8 @@ class Algebra:
         rows = [list[Poly]() for _ in range(degree + 1)]
         for power, part in parts.items():
             weights, n = [Fraction(1)], int(power * root)
-            for a, b in [(low, 1)] * n if high == INF else [(low, high)] * n + [(1, 1)] * (degree - n):
+            lines: list[Any] = [(low, 1)] * n if high == INF else [(low, high)] * n + [(1, 1)] * (degree - n)
+            for a, b in lines:
                 weights = [a * x + b * y for x, y in zip([*weights, 0], [0, *weights], strict=True)]
             for row, weight in zip(rows, weights, strict=False):
                 row.append(scale(weight, part))
@@ -258,7 +260,8 @@ class Algebra:
             made = self.atom(
                 "sum", frozen(rest), max(low, 0), high, self.sign(rest) == POSITIVE, False, self.is_constant(rest)
             )
-            powers[place] = powers.get(place := next(iter(made))[0][0], 0) + 1
+            place = next(iter(made))[0][0]
+            powers[place] = powers.get(place, 0) + 1
         for number, step in (size.numerator, 1), (size.denominator, -1):
             for prime in range(2, 1001):
                 prime = prime if prime < 1000 and prime * prime <= number else number  # it need not be a prime
@@ -443,7 +446,9 @@ def show(world: World, given: Sequence[Poly], goal: Poly, terms: Iterable[Any], 
 
 
 class Induction:
-    """The state is always `state`(t, θ), for a θ in its `ranges` that keeps the `invariants`. The proof's potential Φ has
+    """The state is always `state`(t, θ), for a θ in its `ranges` that keeps the `invariants`.
+
+    The proof's potential Φ has
 
     first: the cost so far + Φ ≤ `budget`, after no round, or if it `peels` after one;
     round: the cost of a round + the mean of Φ after it ≤ Φ before it;
@@ -681,4 +686,4 @@ if __name__ == "__main__":
             check(case["problem"], case["proof"])
     except Invalid as reason:
         sys.exit(f"Invalid: {reason}.")
-    print(f"Valid: each of its {len(cases)} problems has its bound.")
+    print(f"Valid: the bound of each problem is proved. Problems: {len(cases)}.")

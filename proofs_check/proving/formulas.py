@@ -1,4 +1,7 @@
-"""Terms as a person reads them, in plain text or in LaTeX. Sums and products are tidied, and nothing is multiplied out."""
+"""Terms as a person reads them, in plain text or in LaTeX.
+
+Sums and products are tidied, and nothing is multiplied out.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +20,10 @@ Product = tuple[Fraction, dict[Term, Fraction]]
 
 
 class Writer:
-    """A term that is among the `names` is written as its name. If the comparator `is_single`, its totals have no index."""
+    """A term that is among the `names` is written as its name.
+
+    If the comparator `is_single`, its totals have no index.
+    """
 
     def __init__(
         self, names: Mapping[Term, str] | None = None, is_latex: bool = False, is_single: bool = False
@@ -46,9 +52,7 @@ class Writer:
         name = name.replace("points_0", "point")
         if not self.is_latex:
             return name
-        head, _, tail = (
-            name.partition("_") if len(name.partition("_")[0]) == 1 else re.fullmatch(r"(.*?)(_?)(\d*)", name).groups()
-        )
+        head, tail = re.findall(r"^(.)_(.*)$" if name[1:2] == "_" else r"^(.*?)_?(\d*)$", name)[0]
         parts = [
             f"\\{_GREEK[e]} "
             if e in _GREEK
@@ -75,7 +79,7 @@ class Writer:
             if term.op == "power":
                 c, powers = self._product(term.parts[0])
                 return Fraction(1), {
-                    next(iter(powers)) if (c, *powers.values()) == (1, 1) else term.parts[0]: term.data
+                    next(iter(powers)) if (c, *powers.values()) == (1, 1) else term.parts[0]: term.data  # type: ignore[comparison-overlap]
                 }
             if term.op == "add" and len(parts := self._sum(term, is_top)) < 2:
                 return parts[0] if parts else (Fraction(0), {})
@@ -142,7 +146,7 @@ class Writer:
 
     def __call__(self, term: Term, is_spelt_out: bool = False) -> str:
         parts = sorted(self._sum(term, is_spelt_out), key=lambda each: each[0] < 0)
-        if is_spelt_out and term in self.names and parts == [(1, {term: 1})]:
+        if is_spelt_out and term in self.names and parts == [(1, {term: 1})]:  # type: ignore[comparison-overlap]
             return Writer(
                 {key: each for key, each in self.names.items() if key is not term}, self.is_latex, self.is_single
             )(term)

@@ -1,4 +1,6 @@
-"""From a claim to the cases that prove it: a potential for all long games, and where need be each short one by itself."""
+"""From a claim to the cases that prove it: a potential for all long games, and where need be each short one by
+itself.
+"""
 
 from __future__ import annotations
 
@@ -26,7 +28,8 @@ from proofs_check.proving.tracing.values import Refused, Undecided, Vector, arra
 SEARCHES = descent, quadratic, multiplicative, matching, perceptron
 _FIRSTS = 2, 4, 8, 16, 32  # horizons from which on a potential is tried, if it does not do from 1
 _NO_POTENTIAL = (
-    "the learner was traced, but no potential was found. The prover looks for those of gradient descent with momentum or "
+    "the learner was traced, but no potential was found. The prover looks for those of gradient descent with "
+    "momentum or "
     "optimism, exponential weights with a fixed step, Prod, regret matching and the Perceptron"
 )
 
@@ -98,7 +101,8 @@ def checked(trial: Trial, potentials: Iterator[Potential]) -> Proved:
             except checker.Invalid as reason:
                 if "at the end" in str(reason) and not isinstance(refusal, Short):
                     refusal = Short(
-                        f"a potential shows a regret of at most {in_text(found.shown, found.names)}, which was not seen to be within the bound"
+                        f"a potential shows a regret of at most {in_text(found.shown, found.names)}, which was not "
+                        "seen to be within the bound"
                     )
                 elif not isinstance(refusal, Short):
                     refusal = Undecided(f"a potential was found, but {reason}")
@@ -128,7 +132,8 @@ def by_worst_case(scope: Scope, case: Case, has_bound: bool = True) -> Proved:
             return Proved(case, problem, found.proof, game, found, float(upper))
     unit = " times R·G" * bool({"R", "G", "curvature"} & game.setting.constants.keys())
     raise Short(
-        f"at T = {case.first} the worst case is shown to be at most {float(upper):.7g}{unit}, which is not within the bound"
+        f"at T = {case.first} the worst case is shown to be at most {float(upper):.7g}{unit}, which is not within "
+        "the bound"
     )
 
 

@@ -54,14 +54,17 @@ class _Teller:
     def __init__(self, proved: Proved) -> None:
         self.machine: Any = proved.traced
         self.found: Potential = proved.found
-        self.shape, machine, setting = proved.shape, self.machine, self.machine.setting
-        self.made = max(machine.rounds, key=lambda each: len(self.found.steps(each)[0]))
-        leaves, after = machine.leaves, self.made.outcomes[0][1]
+        machine = self.machine
+        self.shape, setting = proved.shape, machine.setting
+        self.made = max(machine.rounds, key=lambda each: len(self.found.steps(each)[0]))  # type: ignore[union-attr]
+        leaves, after = machine.leaves, self.made.outcomes[0][1]  # type: ignore[union-attr]
         spelt = Substitution({leaves[name]: each for name, each in self.shape.state.items()})
         self.names: dict[Term, str] = {}
         for name in (each for each in leaves if leaves[each].is_vector):
             self.names |= {spelt(after[name]): f"{name}′", after[name]: f"{name}′", self.shape.state[name]: name}
-        self.names = {key: each for key, each in self.names.items() if key.parts} | self.found.names
+        self.names = {
+            key: each for key, each in self.names.items() if key.parts or key.op == "variable"
+        } | self.found.names
         if isinstance(setting, Arms):
             self.names |= {each: f"p_{k}" for k, each in enumerate(self.made.play) if each.names}
             self.names |= {each: f"r_{k}" for k, each in enumerate(self.made.costs)}
@@ -78,7 +81,7 @@ class _Teller:
             texts.append(
                 own.format(*(writer(e, is_spelt_out and place == len(terms) - 1) for place, e in enumerate(terms)))
             )
-        return Line(*texts, reason)
+        return Line(texts[0], texts[1], reason)
 
     def _fact(self, fact: Fact) -> tuple[Term, str]:
         rule, *parts = fact
@@ -109,12 +112,14 @@ class _Teller:
         used = set(walk([potential, found.shown, *(e for term in steps for fact in term for e in fact[1:])]))
         if isinstance(machine.setting, Arms):
             yield Line(
-                "The comparator is arm 0, and the others go alike. The losses are y, the learner's distribution is p, and r is the round's regret to each arm."
+                "The comparator is arm 0, and the others go alike. The losses are y, the learner's distribution is "
+                "p, and r is the round's regret to each arm."
             )
         else:
             what = "g the gradient" if isinstance(machine.setting, Convex) else "x the example"
             yield Line(
-                f"The comparator is {'u' if isinstance(machine.setting, Convex) else 'U'}, and {what}. A prime marks the state after the round. The rounds t count from 0."
+                f"The comparator is {'u' if isinstance(machine.setting, Convex) else 'U'}, and {what}. A prime "
+                "marks the state after the round. The rounds t count from 0."
             )
         for key, name in found.names.items():
             if (
@@ -124,7 +129,7 @@ class _Teller:
                 and (name.endswith("_0") or not name[-1].isdigit())
             ):
                 yield self.formula("{} = {}", key, key, is_spelt_out=True)
-        for name, each in self.shape.state.items():
+        for each in self.shape.state.values():
             if (
                 any(own in used and own.op == "variable" and own.data.startswith("θ") for own in walk([each]))
                 and each.parts
@@ -145,6 +150,7 @@ class _Teller:
         yield from self.sum_of(steps)
         yield Line("The sum over the rounds telescopes. With the potential's two ends, the regret is at most")
         yield self.formula("{}", found.shown)
+        yield Line("That is within the bound.")
 
 
 def told(cases: Sequence[Proved]) -> list[Line]:
@@ -156,9 +162,12 @@ def told(cases: Sequence[Proved]) -> list[Line]:
         facts = len(first.proof["norms"]) + len(first.proof["projections"])
         lines = [
             Line(
-                f"At T = {first.case.first}, the regret is linear in the inner products of {len(first.proof['norms'])} vectors. "
-                f"A sum of {facts:,} inequalities on their lengths and on the projections' angles, and of squares, bounds it by "
-                f"{first.upper:.7g}{' times R·G' * bool(first.problem['constants'])}. The certificate has their multipliers."
+                f"At T = {first.case.first}, the regret is linear in the inner products of "
+                f"{len(first.proof['norms'])} vectors. "
+                f"A sum of {facts:,} inequalities on their lengths and on the projections' angles, and of squares, "
+                "bounds it by "
+                f"{first.upper:.7g}{' times R·G' * bool(first.problem['constants'])}. The certificate has their "
+                "multipliers."
             )
         ]
     if others:
@@ -169,7 +178,8 @@ def told(cases: Sequence[Proved]) -> list[Line]:
         )
         lines.append(
             Line(
-                f"That is the case T {'=' if first.case.last else '≥'} {first.case.first}. The certificate has a proof of its own for T = {own}."
+                f"That is the case T {'=' if first.case.last else '≥'} {first.case.first}. The certificate has a "
+                f"proof of its own for T = {own}."
             )
         )
     return lines

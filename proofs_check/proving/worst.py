@@ -16,7 +16,9 @@ from proofs_check.proving.tracing.scope import Case, Scope
 
 
 class WorstCase(NamedTuple):
-    """The `outcomes` are moves of the `game`, whose dimension is as great as they need, unless the user has fixed it."""
+    """The `outcomes` are moves of the `game`, whose dimension is as great as they need, unless the user has
+    fixed it.
+    """
 
     proved: Proved
     upper: float

@@ -84,7 +84,9 @@ def _notes(searching: Searching, searched: Searched, found: Sequence[Finding], h
 def _witness(
     searching: Searching, source: Any, found: Sequence[Finding], proofs: Sequence[Proof]
 ) -> tuple[dict[str, Any], Learner, Theorem, Rules]:
-    """Of the game that broke the bound, or else of the first lemma that failed; and whom it accuses, of what and where."""
+    """Of the game that broke the bound, or else of the first lemma that failed; and whom it accuses, of what
+    and where.
+    """
     given, question = searching.given, searching.question
     named = {each.name: each for each in question.theorems}
     if found and (last := found[-1]).verdict == "violated":
@@ -128,8 +130,8 @@ def verified(searching: Searching, source: Any, show_coins: bool = False) -> Ver
         evidence, saved = _evidence(searching, searched), None
         found, verdict = evidence.games, verdict_of(evidence)
         if verdict.verdict == "violated":
-            saved, *accused = _witness(searching, source, found, evidence.proofs)
-            if not reproduces(fresh, saved, *accused, searching.families):
+            saved, accused, theorem, game = _witness(searching, source, found, evidence.proofs)
+            if not reproduces(fresh, saved, accused, theorem, game, searching.families):
                 found = [
                     dataclasses.replace(e, verdict="inconclusive") if e.verdict == "violated" else e for e in found
                 ]
@@ -149,9 +151,11 @@ def verified(searching: Searching, source: Any, show_coins: bool = False) -> Ver
 
 
 def searching_for(
-    learner: Learner | str, theorem: Theorem | str | None, options: ClaimOptions, adversaries: Sequence[Adversary | str] = (),
+    learner: Learner | str, theorem: Theorem | str | None, options: ClaimOptions,
+    adversaries: Sequence[Adversary | str] = (),
     only_mine: bool = False, horizons: Sequence[int] | None = None, effort: float = 1.0, budget: float | None = None,
-    seed: int = 0, workers: int | None = None, progress: Callable[[float, str], object] | None = None, proves: bool = True,
+    seed: int = 0, workers: int | None = None, progress: Callable[[float, str], object] | None = None,
+    proves: bool = True,
 ) -> Searching:  # fmt: skip
     effort, seed = check_number("effort", effort, POSITIVE), check_whole("seed", seed, 0)
     usual_budget = _BUDGET * max(1, effort) * (2 if count_workers(workers) == 1 else 1)

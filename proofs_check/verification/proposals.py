@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import heapq
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -63,7 +64,7 @@ class Proposals:
 
     def _unless_proved(self, proposal: Proposal) -> Proposal:
         """Against a bound that is proved, the search only measures how tight it is."""
-        return lambda turn: [] if self._is_proved() else proposal(turn)
+        return functools.wraps(proposal)(lambda turn: [] if self._is_proved() else proposal(turn))
 
     @property
     def share_done(self) -> float:

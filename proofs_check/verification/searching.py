@@ -78,7 +78,9 @@ class Searching:
         return quickly_proved(self.given, self.question, _QUICK_WORK, _QUICK_HORIZON)
 
     def _tracks(self, theorem: Theorem, is_own: bool) -> list[Track]:
-        """One for each distinct variant of the game at the usual tuning; the listed tunings, by turns; and the scouts."""
+        """One for each distinct variant of the game at the usual tuning; the listed tunings, by turns; and the
+        scouts.
+        """
         learner, spec, horizon = self.question.learner, self.question.sized, min(self.question.horizons or [FIRST])
         variants = [each for each, _ in variants_of(spec, learner, theorem, horizon)]
         great = [] if is_own else great_sizes(spec, learner, variants)  # a user's adversary need not play at those

@@ -254,7 +254,9 @@ def replay(
     game: GivenGame = None,
     claim: Any = None,
 ) -> Replay | Checked:
-    """Play a saved violation again, or check a certificate against its learner. That runs the plugin files that it names.
+    """Play a saved violation again, or check a certificate against its learner.
+
+    That runs the plugin files that it names.
 
     A `learner` takes the place of the one recorded, such as a mended one. What was a Python object must be given again.
     """

@@ -53,6 +53,16 @@ class Optimistic(Lazy):
         self.point = self.game.project(self.total - self.step * feedback.gradient)
 
 
+class Mutant(Lazy):
+    def __init__(self, size=1.0, beta=0.0, hint=0.0, is_lazy=False):
+        self.size, self.beta, self.hint, self.is_lazy = size, beta, hint, is_lazy
+
+    def update(self, x, feedback):
+        self.total = self.beta * self.total + feedback.gradient
+        move = self.size * self.step * (self.total + self.hint * feedback.gradient)
+        self.point = self.game.project(-move if self.is_lazy else self.point - move)
+
+
 class Anytime(arena.ConvexLearner):
     def start(self, game, rng):
         self.game, self.point, self.t = game, np.zeros(game.dim), 0

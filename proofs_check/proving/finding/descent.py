@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterator
 
 import numpy as np
@@ -26,7 +27,8 @@ class _Descent:
             near is not z
         )
         self.short, self.bound = ("given", self.made.facts[0]), machine.bounds[0]
-        self.reach, self.within = setting.radius, ("inside", ZERO, self.u)
+        self.within: tuple[object, ...] = ("inside", ZERO, self.u)
+        self.reach = setting.radius
         if setting.facts:
             self.reach, self.within = variable("U"), ("given", setting.facts[0])
         self.flat = [times(self.curvature / 2, ("square", point - self.u))] * (self.curvature is not ZERO)
@@ -40,7 +42,8 @@ class _Descent:
             yield Potential(
                 [self.distance / (2 * eta) - eta * spent / 2], lambda _, own=terms: [self.lemma + self.flat + own],  # type: ignore[misc]
                 [[times(1 / (2 * eta), ("square", self.point - self.u))]],
-                budget + eta * Substitution({t: self.horizon})(spent) / 2, {eta: "η"}, [budget], [[times(1 / (2 * eta), self.within)]],
+                budget + eta * Substitution({t: self.horizon})(spent) / 2, {eta: "η"}, [budget],
+                [[times(1 / (2 * eta), self.within)]],
             )  # fmt: skip
 
     def _widened(self, *factors: tuple[object, ...]) -> Terms:
@@ -100,17 +103,20 @@ class _Descent:
         """At the end, its root of Σ‖g‖² may have to be raised to one that the bound has, or to that of G²T."""
         first, most = self.trial.at_start(before), self.setting.longest**2
         budget, limit = first * self.reach**2 - self.trial.at_start(paid), most * t - _SQUARES
-        parts = [potential], lambda _: [steps]
-        rest = budget + paid, {self.eta: "η_t"}, [budget], [[times(first, self.within)]]
-        yield Potential(*parts, [ends], *rest)
+        start = [times(first, self.within)]
+        yield (
+            found := Potential(
+                [potential], lambda _: [steps], [ends], budget + paid, {self.eta: "η_t"}, [budget], [start]
+            )
+        )
         factor, root = Substitution({base: ONE})(paid), term(power)
         for other in (each.parts[0] for each in walk([self.bound]) if each.op == "power" and "V[0]" in each.names):
             scale = self.trial.ratio(base - self.trial.at_start(base), other - self.trial.at_start(other)) or 1
-            yield Potential(*parts, [[*ends, times(factor, ("root_rises", base, scale * other, root))]], *rest)
+            yield dataclasses.replace(found, ends=[[*ends, times(factor, ("root_rises", base, scale * other, root))]])
         longest = Substitution({_SQUARES: most * self.horizon})(base)
         slope = factor * root * longest ** (root - 1) * Substitution({_SQUARES: ONE})(base - self.trial.at_start(base))
         raised = [times(factor, ("root_tangent", base, longest, root)), times(slope, ("given", limit))]
-        yield Potential(*parts, [ends + raised], *rest, invariants=[limit])
+        yield dataclasses.replace(found, ends=[ends + raised], invariants=[limit])
 
 
 def descent(trial: Trial) -> Iterator[Potential]:

@@ -1,4 +1,7 @@
-"""The worst case of a convex learner at one horizon. Its regret is linear in the Gram matrix of a few hundred vectors."""
+"""The worst case of a convex learner at one horizon.
+
+Its regret is linear in the Gram matrix of a few hundred vectors.
+"""
 
 from __future__ import annotations
 

@@ -109,7 +109,8 @@ class _Program:
                 )
             )
         for g in (each for each in (setting.gradient, LAST_GRADIENT) if each in self.scales):
-            form, fact = _form(*[self.row(eta * g)] * 2), (eta**2, ("given", setting.longest**2 - square(g)))
+            form = _form(*[self.row(eta * g)] * 2)
+            fact: Any = eta**2, ("given", setting.longest**2 - square(g))  # type: ignore[no-redef]
             found.append(_Unknown(form, zero, eta * setting.longest**2 * horizon, fact))
             found += [_Unknown(zero, form, eta * setting.longest**2, fact)] * (g is LAST_GRADIENT)
             if g is setting.gradient and "V[0]" in self.trial.machine.bounds[0].names:
@@ -142,10 +143,9 @@ class _Program:
         eta, setting, pairs = self.eta, self.setting, [each for each in zip(values, unknowns, strict=True) if each[0]]
         proofs, horizon = [], term(self.trial.machine.posed.horizon)
         for side, start in enumerate((base, 0 * base)):
-            squares = squares_of(start + sum(y * each[side] for y, each in pairs))
-            proofs.append(
-                [times(y * each.fact[0] / eta, each.fact[1]) for y, each in pairs if each.fact and each[side].any()]
-            )
+            forms: list[Any] = [(y, each.fact, each[side]) for y, each in pairs]
+            squares = squares_of(start + sum(y * form for y, _, form in forms))
+            proofs.append([times(y * fact[0] / eta, fact[1]) for y, fact, form in forms if fact and form.any()])
             proofs[-1] += [times(weight / eta, ("square", self.vector(row))) for weight, row in squares or ()]
         proofs[0] += [times(setting.curvature / 2, ("square", point - setting.u))] * (setting.curvature is not ZERO)
         spent = total(
@@ -157,7 +157,8 @@ class _Program:
         )
         opening = times(reach / eta, ("given", setting.facts[0]) if setting.facts else ("inside", ZERO, setting.u))
         return Potential(
-            [total(y * each.entry for y, each in pairs if each.entry) / eta - spent], lambda _: [proofs[0]], [proofs[1]],
+            [total(y * each.entry for y, each in pairs if each.entry) / eta - spent], lambda _: [proofs[0]],
+            [proofs[1]],
             total(y * each.cost for y, each in pairs), {eta: "η"}, [budget], [[opening]],
         )  # fmt: skip
 

@@ -40,7 +40,10 @@ def _eliminated(rows: Any, width: int, is_exact: bool) -> Iterator[tuple[int, An
 
 
 def _face(blocks: Sequence[Block], signed: Sequence[int], near: Any, tolerance: float) -> Any:
-    """The equations of the face that it lies on. A round with no gradient is tight, so no solution is strictly inside."""
+    """The equations of the face that it lies on.
+
+    A round with no gradient is tight, so no solution is strictly inside.
+    """
     equations = [
         np.eye(1, len(near) + 1, each, dtype=int)[0] * Fraction(1) for each in signed if near[each] < tolerance
     ]

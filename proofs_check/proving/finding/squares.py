@@ -123,5 +123,6 @@ def perceptron(trial: Trial) -> Iterator[Potential]:
         budget = weight * (c * radius) ** 2
         yield Potential(
             [weight * total(map(square, gaps)) - price * loss], steps, [[times(weight, ("square", e)) for e in gaps]],
-            root**2 + root * loss**0.5, {price: "ρ", c: "c"}, [budget], [[times(weight * c**2, ("given", setting.facts[0]))]],
+            root**2 + root * loss**0.5, {price: "ρ", c: "c"}, [budget],
+            [[times(weight * c**2, ("given", setting.facts[0]))]],
         )  # fmt: skip

@@ -77,7 +77,9 @@ class _Weights:
                 terms.append(((rule, eta * estimate), ("sign", p), ("sign", share * q / eta)))  # so that p cancels
                 terms.append(times(eta * curve, ("sign", most - share * q * (p * estimate**2))))
             yield self.potential(
-                eta, eta * curve * most * len(self.p) + self.gamma * self.width, lambda k, own=terms: own
+                eta,
+                eta * curve * most * len(self.p) + self.gamma * self.width,
+                lambda k, own=terms: own,  # type: ignore[misc]
             )
 
 

@@ -175,7 +175,7 @@ class Interpreter:
     def build(self, cls: Any, given: Sequence[Any], named: Mapping[str, Any]) -> Instance:
         check_class(cls)
         made = Instance(cls, is_frozen=issubclass(cls, tuple))
-        is_generated = dataclasses.is_dataclass(cls) and cls.__init__.__code__.co_filename == "<string>"
+        is_generated = dataclasses.is_dataclass(cls) and cls.__init__.__code__.co_filename == "<string>"  # type: ignore[misc]
         if not (made.is_frozen or is_generated):
             self.call(cls.__init__, [made, *given], named)
             return made

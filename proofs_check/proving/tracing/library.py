@@ -1,4 +1,7 @@
-"""The functions and the methods of arrays that the tracer knows. Each is given the run first. All others are refused."""
+"""The functions and the methods of arrays that the tracer knows.
+
+Each is given the run first. All others are refused.
+"""
 
 from __future__ import annotations
 
@@ -71,7 +74,7 @@ def shape_of(value: Any) -> tuple[Any, ...]:
 def _like(fill: int | None) -> Function:
     def make(run: Run, like: Any, *given: Any, dtype: Any = None) -> Any:
         are_whole = not isinstance(like, Vector | Rows) and all(map(is_whole, array_of(like).flat))
-        return full(run, shape_of(like), *given or [fill], dtype or (int if are_whole else float))
+        return full(run, shape_of(like), *given or [fill], dtype or (int if are_whole else float))  # type: ignore[call-arg]
 
     return make
 
@@ -108,7 +111,7 @@ def assign(target: Any, index: Any, value: Any) -> None:
         are_whole = any(map(is_whole, target.flat))
         target[as_index(index)] = mapped(functools.partial(_typed, int if are_whole else float), value)
     elif isinstance(target, list | dict):
-        target[index if isinstance(index, str) else as_index(index)] = value
+        target[index if isinstance(index, str) else as_index(index)] = value  # type: ignore[index]
     else:
         raise Refused(why_not(target, "an array"))
 
@@ -120,7 +123,7 @@ def item(value: Any, index: Any) -> Any:
             return value.rows[place]
     if not (isinstance(value, np.ndarray | list | dict) or type(value) is tuple):
         raise Refused(why_not(value, "an array"))
-    return value[index if isinstance(index, str) else as_index(index)]
+    return value[index if isinstance(index, str) else as_index(index)]  # type: ignore[index]
 
 
 def items(value: Any) -> list[Any]:
@@ -206,7 +209,10 @@ FUNCTIONS: dict[Any, Function] = {
     **dict.fromkeys((np.abs, abs), _absolute),
     **dict.fromkeys((np.dot, np.matmul), _dot),
     **dict.fromkeys((float, np.float64), lambda run, x: x if isinstance(x, float) else exact_float(x)),
-    **dict.fromkeys((np.copy, copy.copy, copy.deepcopy), lambda run, x: _array(run, x) if isinstance(x, Vector | Rows | np.ndarray) else _refuse(x)),
+    **dict.fromkeys(
+        (np.copy, copy.copy, copy.deepcopy),
+        lambda run, x: _array(run, x) if isinstance(x, Vector | Rows | np.ndarray) else _refuse(x),
+    ),
     np.add: _binary("+"), np.subtract: _binary("-"), np.multiply: _binary("*"), np.divide: _binary("/"),
     np.negative: lambda run, x: run.negative(x), np.square: lambda run, x: run.binary("**", x, 2),
     np.zeros: lambda run, shape, dtype=float: full(run, shape, 0, dtype),
@@ -225,14 +231,17 @@ FUNCTIONS: dict[Any, Function] = {
     np.any: _any, np.all: lambda run, x: all(map(run.truth, array_of(x).flat)),
     np.errstate: lambda run, **options: None,
     int: _whole(math.trunc), math.floor: _whole(math.floor), math.ceil: _whole(math.ceil),
-    bool: lambda run, x: run.truth(x), len: lambda run, x: len(x) if isinstance(x, list | dict) or type(x) is tuple else shape_of(x)[0],
-    range: lambda run, *ends: range(*as_index(ends)), list: lambda run, x=(): items(x), tuple: lambda run, x: tuple(items(x)),
+    bool: lambda run, x: run.truth(x), len: lambda run,
+    x: len(x) if isinstance(x, list | dict) or type(x) is tuple else shape_of(x)[0],
+    range: lambda run, *ends: range(*as_index(ends)), list: lambda run, x=(): items(x), tuple: lambda run,
+    x: tuple(items(x)),
     sum: lambda run, x: functools.reduce(functools.partial(run.binary, "+"), items(x), 0),
     zip: lambda run, *each, strict=False: list(zip(*map(items, each), strict=strict)),
     enumerate: lambda run, x: list(enumerate(items(x))),
 }  # fmt: skip
 
-# Functions that are slow to import, by their module and name. The product's own are what its compiled learners are made of.
+# Functions that are slow to import, by their module and name. The product's own are what its compiled learners are made
+# of.
 NAMED: dict[str, Function] = {
     "scipy.special._logsumexp.softmax": _softmax,
     "scipy.special._logsumexp.logsumexp": lambda run, x: FUNCTIONS[np.log](run, _sum(run, FUNCTIONS[np.exp](run, x))),
@@ -246,7 +255,8 @@ NAMED: dict[str, Function] = {
     "learners._convex.domain_of": lambda run, game, project=True: game.attributes["the domain"][run.truth(project)],
 }
 _METHODS = {
-    "sum": np.sum, "max": np.max, "min": np.min, "mean": np.mean, "argmax": np.argmax, "argmin": np.argmin, "dot": np.dot,
+    "sum": np.sum, "max": np.max, "min": np.min, "mean": np.mean, "argmax": np.argmax, "argmin": np.argmin,
+    "dot": np.dot,
     "copy": np.copy, "clip": np.clip, "any": np.any, "all": np.all, "astype": np.array,
 }  # fmt: skip
 

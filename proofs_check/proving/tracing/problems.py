@@ -167,7 +167,9 @@ def _check_quantifiers(machine: Machine) -> None:
 
 @dataclasses.dataclass
 class Unrolled:
-    """A convex game of fixed length: each round's point, its gradient, and the two vectors whose product is its cost."""
+    """A convex game of fixed length: each round's point, its gradient, and the two vectors whose product is its
+    cost.
+    """
 
     posed: Posed
     points: list[Term]

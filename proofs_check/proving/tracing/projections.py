@@ -13,7 +13,10 @@ _NO_PROJECTION = "it scales a vector by its norm, and that is not exactly the pr
 
 
 def with_projections(learn: Callable[[Run], Instance], signs: Signs, radius: Term | None) -> Instance:
-    """Guess that each vector whose norm is compared gets projected. Then check that, for each way the comparisons go."""
+    """Guess that each vector whose norm is compared gets projected.
+
+    Then check that, for each way the comparisons go.
+    """
     guess = Run(signs, radius=radius)
     guess.merges = True
     after = numbers_in(learnt := learn(guess))

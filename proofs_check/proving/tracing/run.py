@@ -134,7 +134,7 @@ class Run:
                 raise Refused("it compares a text or None with what the tracer does not know")
             return _ORDERS[op](a, b)
         if isinstance(a, float) or isinstance(b, float):  # an infinity
-            return _ORDERS[op](*(each if isinstance(each, float) else as_term(each) and 0 for each in (a, b)))
+            return _ORDERS[op](*(each if isinstance(each, float) else as_term(each) and 0 for each in (a, b)))  # type: ignore[arg-type]
         a, b = (b, a) if op in ("<", "<=") else (a, b)
         difference, is_strict = as_term(a) - as_term(b), op in ("<", ">")
         if difference.op == "number":
@@ -248,7 +248,8 @@ class Run:
             return found if whole else Fraction(found)
         if op not in _OPERATIONS:
             raise Refused(
-                f"it takes {op} of the round, the horizon or a value: a counter matters here, and the tracer cannot follow it"
+                f"it takes {op} of the round, the horizon or a value: a counter matters here, and the tracer cannot "
+                "follow it"
             )
         return settled(
             _OPERATIONS[op](x, y), whole and op != "/" and not (op == "**" and y.op == "number" and y.data < 0)

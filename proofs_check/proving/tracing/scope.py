@@ -21,7 +21,10 @@ _SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "
 
 
 class Case(NamedTuple):
-    """The horizons from `first` to `last`, or on without end. The `searched` parameters take every value of their ranges."""
+    """The horizons from `first` to `last`, or on without end.
+
+    The `searched` parameters take every value of their ranges.
+    """
 
     searched: tuple[str, ...]
     first: int
@@ -46,8 +49,8 @@ def symbolic(run: Run, node: Any, names: Any) -> Any:
                 value = (run.least if name == "min" else run.greatest)(value, symbolic(run, each, names))
             return value
         case ast.Call(ast.Name("sqrt" | "log" | "exp" as name), [argument]):
-            value = as_term(symbolic(run, argument, names))
-            return value**0.5 if name == "sqrt" else getattr(terms, name)(value)
+            given = as_term(symbolic(run, argument, names))
+            return given**0.5 if name == "sqrt" else getattr(terms, name)(given)
     raise Refused(f"the prover does not know {ast.unparse(node)} in the bound")
 
 

@@ -159,7 +159,7 @@ class Arms(Setting):
         return made
 
     def move(self, game: Any, learner: Any, rng: np.random.Generator) -> tuple[Any, Any, dict[str, Any]]:
-        y = rng.uniform(*game.ends, game.arms)
+        y = rng.uniform(*game.ends, game.arms)  # type: ignore[call-overload]
         return np.zeros(0), y, dict(zip(self.inputs, y, strict=True))
 
 
@@ -244,7 +244,7 @@ class Convex(Setting):
         )  # fmt: skip
         ways = lambda point: point.value, self._projected
         self.game.attributes["the domain"] = [
-            stand_in("the domain", project=Native(lambda run, point, way=way: vars(point).update(value=way(point))))
+            stand_in("the domain", project=Native(lambda run, point, way=way: vars(point).update(value=way(point))))  # type: ignore[attr-defined]
             for way in ways
         ]
         self.symbols |= {"U": variable("U"), "delay": 0}

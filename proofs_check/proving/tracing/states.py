@@ -131,6 +131,13 @@ def _alias_in(learner: Instance, stale: Iterable[str]) -> str | None:
     return None
 
 
+class _Forgetful(dict[int, Any]):
+    """With this as its memo, `deepcopy` copies a thing again each time that it meets it."""
+
+    def __setitem__(self, key: int, value: Any) -> None:
+        pass
+
+
 class Watch:
     """Follows a learner through rounds, and learns what changes.
 
@@ -144,8 +151,9 @@ class Watch:
         self._alias, self._is_changed_in_place = _alias_in(start, ()), False
 
     def entered(self, learner: Instance, symbol: Callable[[str, Any], Any]) -> Instance:
-        """A copy, in which each number is what `symbol` makes of its path and its value."""
-        made = copy.deepcopy(learner)
+        """A copy with no aliases, in which each number is what `symbol` makes of its path and its value."""
+        self._alias = self._alias or _alias_in(learner, self.stale)
+        made = copy.deepcopy(learner, _Forgetful())
         made.attributes |= {
             name: Unknown(f"self.{name}, which policy changes or which is not of one kind") for name in self.stale
         }
@@ -160,8 +168,9 @@ class Watch:
         return self.entered(self.start, lambda path, e: variable(path, self.moving[path]) if path in self.moving else e)
 
     def policy(self, run: Run, learner: Instance, x: Any) -> Any:
-        before = _pictures(learner.attributes, True)
+        before = _pictures(held := dict(learner.attributes), True)
         p = array_of(_method(run, learner, "policy", x)).copy()
+        self._is_changed_in_place |= before != _pictures(held, True)
         self.stale |= _differing(before, _pictures(learner.attributes, True))
         return p
 

@@ -117,7 +117,8 @@ def why_not(value: Any, wanted: str) -> str:
         return "it uses the dimension as a number, and the claim is about every dimension"
     if isinstance(value, Vector | Rows):
         return "it looks at the entries of a vector, which a proof for every dimension cannot"
-    return f"{'an infinity' if isinstance(value, float) else 'a ' + type(value).__name__} stands where the tracer needs {wanted}"
+    what = "an infinity" if isinstance(value, float) else f"a {type(value).__name__}"
+    return f"{what} stands where the tracer needs {wanted}"
 
 
 def as_index(value: Any) -> Any:
@@ -184,6 +185,8 @@ def exact(value: Any, what: str) -> Any:
 
 def cells(value: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
     """Each place that a value has below it, depth first: its path, its holder, and its key there."""
+    holder: Any
+    keys: dict[str, Any]
     if isinstance(value, Instance) and value.cls:
         holder, keys = value.attributes, {f".{name}": name for name in value.attributes}
     elif isinstance(value, np.ndarray):

@@ -3,6 +3,9 @@
 That is 5e62716 for witness_1_*.json, separation_1.json, regimes_1.json and obstacle_1.json, and 804d13e for the others.
 Each file is as the commit wrote it, except that witness_3_own.json names own.py without its folder. Never make a
 sample again or change it. Every later release must open these.
+
+The certificate_1_*.json are from `arena prove proved.py:NAME --certificate FILE`, and name proved.py without its
+folder.
 """
 
 import os
