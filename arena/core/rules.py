@@ -187,10 +187,10 @@ class Rules(Referee[OutcomeType], Parametrised):
         return float(totals @ comparator)
 
     def round_losses(
-        self, referee: Referee, x: Floats, y: OutcomeType, comparators: Sequence[Floats], *drawn: Any
+        self, referee: Referee, x: Floats, y: OutcomeType, comparators: Sequence[Floats], action: int, p: Floats
     ) -> list[float]:
-        """The loss of each of these comparators in one round, in which that action was `drawn` from that p."""
-        totals = as_finite(referee.comparator_charge(x, y, *drawn), f"{type(self).__name__}'s comparator_losses")
+        """The loss of each of these comparators in one round, in which that `action` was drawn from `p`."""
+        totals = as_finite(referee.comparator_charge(x, y, action, p), f"{type(self).__name__}'s comparator_losses")
         return [self.comparator_loss(totals, each) for each in comparators]
 
     # How formulas and files name it.

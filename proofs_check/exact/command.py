@@ -114,8 +114,8 @@ def exploit(
 
     with progress_bar("Solving"):
         own = make(Learner, learner)
-        sizes = {"classes": classes, "dim": dim, "radius": radius, "feedback": feedback, "horizon": horizon}
-        spec = specs_for(own, sizes | {"game": game, "arms": arms})[1]
+        sizes = {"classes": classes, "dim": dim, "radius": radius, "arms": arms}
+        spec = specs_for(own, sizes | {"game": game})[1].with_fields({"feedback": feedback, "horizon": horizon})
         has_labels = issubclass(spec.rules, Game)
         usual = spec.suiting(usual_feedback(own)) | ({"classes": 3, "dim": 1} if has_labels else {})
         found = solve(own, rules := spec.build(own, **usual))

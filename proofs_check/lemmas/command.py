@@ -40,12 +40,13 @@ def lemmas(
     with progress_bar("Compiling") as show:
         proofs = check_proofs(learner, theorem, seed=seed, progress=show, game=game, effort=effort)
     passed = not any(proof.first_failure for proof in proofs)
+    is_tested = not all(step.proved for proof in proofs for step in proof.steps)
     if as_json:
         console().out(to_json({"passed": passed, "proofs": [each.to_dict() for each in proofs], "note": EVIDENCE}))
     else:
         for proof in proofs:
             print_proof(console(), proof)
-        console().print(f"No step fails. {EVIDENCE}" if passed else "A step fails.")
+        console().print("No step fails." + f" {EVIDENCE}" * is_tested if passed else "A step fails.")
     if graph:
         save_graph(proofs, graph, as_json)
     raise Exit(not passed)

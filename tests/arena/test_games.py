@@ -49,7 +49,7 @@ def test_the_losses_are_those_of_the_rules_replayed_over_the_transcript(given):
     expected, rivals = 0, 0
     for x, y, action, p in zip(played.x[:, : game.contexts.shape[0]], played.y, played.actions, played.probabilities):  # noqa: B905
         expected += p @ referee.losses(x, y)
-        rivals += np.array(game.round_losses(referee, x, y, comparators))
+        rivals += np.array(game.round_losses(referee, x, y, comparators, action, p))
         referee.commit(x, y, action)
     kind = game.reported_regrets()[0]
     assert result.expected_loss == pytest.approx(expected)

@@ -86,7 +86,7 @@ def test_a_certificate_is_for_its_learners_code_as_it_is_now(cli):
         ("Lazy", lambda c: c.update(upper=c["upper"] - 1e-3)),
         ("Lazy", lambda c: c.update(horizons=[5, 6])),
         ("Lazy", lambda c: c.update(horizons=None)),
-        ("Lazy", lambda c: c["cases"][0]["proof"].update(norms=[0] * len(c["cases"][0]["proof"]["norms"]))),
+        ("Lazy", lambda c: c["cases"][0]["proof"]["factor"].reverse()),
     ],
 )
 def test_a_damaged_certificate_is_invalid(name, damage, tmp_path):

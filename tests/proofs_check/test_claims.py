@@ -264,7 +264,8 @@ def commands(file):
 WHERE = {
     "dynamic": ["--horizons", "4096", "--game", "convex:dim=1,family=linear,radius=1,gradient_norm=1"],
     "intervals": ["--horizons", "1024", "--arms", "2"],
-    "second_order": ["--horizons", "1024", "--arms", "2"],
+    "second_order": ["--horizons", "1024", "--arms", "3", "--effort", "1"],
+    "specialists": ["--horizons", "64", "--effort", "1"],
     "corruption": ["--horizons", "1024", "--arms", "2"],
     "calibration": ["--horizons", "256"],
 }
@@ -275,6 +276,6 @@ def test_a_published_theorem_is_not_accused_and_its_twin_is_refuted(file, cli):
     Path(file.name).write_bytes(file.read_bytes())
     true, false = commands(file)
     where = WHERE.get(file.stem, ["--horizons", "64"])
-    assert cli(*false, *where, "--workers", 1, "--effort", 0.3)[0] == 1
+    assert cli(*false, "--workers", 1, "--effort", 0.3, *where)[0] == 1
     assert cli("replay", "witness.json")[0] == 1
     assert cli(*true, "--horizons", 64, "--workers", 1, "--effort", 0.02)[0] in (0, 3)

@@ -8,7 +8,7 @@ from helpers import Z
 from scipy import stats
 
 import arena
-from proofs_check.claims.samples import Sample
+from proofs_check.claims.samples import Comparator, Sample
 from proofs_check.claims.scoring import Sampler
 from proofs_check.evidence.betting import Bet, chance_of
 from proofs_check.evidence.certainty import certain_play
@@ -127,5 +127,7 @@ def test_one_game_settles_an_expectation_only_if_nothing_random_reaches_the_lear
     """None of these changes its policy, so two equal games would not tell them apart."""
     theorem = arena.Theorem(name="c", regret="external", bound="1", feedback="full")
     record = Script((Move((), (1.0, 0.0)),), (Phase(Rule("cycle", (0,))),))
-    played = certain_play(Sampler(Reads(what), theorem, arena.ArmGame(2, 8, "full")), record, 0)
+    played = certain_play(
+        Sampler(Reads(what), theorem, arena.ArmGame(2, 8, "full")), record, Comparator("hindsight"), 0
+    )
     assert (played is not None) == is_certain
