@@ -138,9 +138,7 @@ class Comparison(Generic[RulesType]):
             is_best and isinstance(self.space, Simplex) and type(self.game).comparator_loss is Rules.comparator_loss
         )
         rivals = list(np.eye(len(comparator)) if is_finite else [np.asarray(comparator, float)])
-        losses = [
-            self.game.round_losses(referee, x, y, rivals, *drawn) for referee, x, y, *drawn in self._rounds(result)
-        ]
+        losses = [self.game.round_losses(referee, x, y, rivals, a, p) for referee, x, y, a, p in self._rounds(result)]
         return self.charged_by_round(result._course), np.cumsum(losses, axis=0).min(axis=1)
 
     def charged_by_round(self, course: Course) -> Floats:
