@@ -6,6 +6,7 @@ import numpy as np
 
 from adversaries.stochastic import State
 from arena import ArmGame, CompiledAdversary, Range
+from arena.base.arrays import Floats
 
 
 @dataclass(eq=False)
@@ -30,3 +31,7 @@ class BestArm(CompiledAdversary[ArmGame, State]):
         chances, (low, high) = 0.5 - gap * (np.arange(game.arms) == rng.integers(game.arms)), game.usual_ends
         self.mean_losses = low + (high - low) * chances
         return State(chances, np.full(game.arms, low), np.full(game.arms, high), rng)
+
+    def law(self, game: ArmGame) -> list[tuple[float, Floats]] | None:
+        means = 0.5 - self.tuning["gap"] * np.eye(game.arms)
+        return [(1 / game.arms, each) for each in means] if game.usual_ends == (0, 1) else None

@@ -46,3 +46,7 @@ class TwoCoins(CompiledAdversary[ArmGame, State]):
         self.mean_losses = np.full(game.arms, high)
         self.mean_losses[[best, 1 - best]] -= (high - low) * np.array([0.5 + gap, 0.5 - gap])
         return State(best, gap, low, high, rng)
+
+    def law(self, game: ArmGame) -> list[tuple[float, list[tuple[float, Floats]]]]:
+        free, gap = np.where(np.eye(2, game.arms), *game.usual_ends), self.tuning["gap"]
+        return [(0.5, [(0.5 + gap, free[best]), (0.5 - gap, free[1 - best])]) for best in (0, 1)]

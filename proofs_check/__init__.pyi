@@ -2,6 +2,7 @@ from .attacking.experiment import attack as attack
 from .certifying.experiment import prove as prove
 from .claims.claim import claim as claim
 from .claims.lemma import lemma as lemma
+from .defending.experiment import defend as defend
 from .exact.descent import worst_descent as worst_descent
 from .exact.exploit import exploit as exploit
 from .exact.minimax import minimax as minimax

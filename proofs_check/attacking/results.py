@@ -22,7 +22,7 @@ _HEAD = "# Written by arena attack, which may write over this file while this li
 
 def check_plugin_file(file: Path) -> None:
     if file.suffix != ".py":
-        raise ArenaError(f"An attack goes into a .py file, not into {file}.")
+        raise ArenaError(f"A plugin goes into a .py file, not into {file}.")
     check_writable(file)
     if file.exists() and not (file.is_file() and file.read_bytes().startswith(_HEAD.strip().encode())):
         raise ArenaError(f"{file} exists, and arena attack did not write it. Choose another --out.")

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena import ArenaError, Learner, Result, Rules, Theorem
+from arena import Adversary, ArenaError, Learner, Result, Rules, Theorem
 from arena.extend import Floats, Formula, parameters_of
 from proofs_check.claims import moving
 from proofs_check.claims.claim import RIGHT, Claim
 from proofs_check.claims.comparators import hardest, worth_of
 from proofs_check.claims.faults import Unfit
 from proofs_check.claims.lemma import TOLERANCE
+from proofs_check.claims.mirror import Mirror
 from proofs_check.claims.paths import Path
 from proofs_check.claims.quantities import external_with, quantities_of
 from proofs_check.claims.records import Played
@@ -41,7 +42,12 @@ def claim_behind(theorem: Theorem, learner: Learner, game: Rules) -> Claim | Non
     return external_with(names, game) if (names := named_quantities(theorem, learner, game)) else None
 
 
-def sampler_for(learner: Learner, theorem: Theorem, game: Rules, conditions: Conditions | None = None) -> Sampler:
+def sampler_for(
+    learner: Learner | Adversary, theorem: Theorem, game: Rules, conditions: Conditions | None = None
+) -> Sampler:
+    """If it is an adversary whom the theorem is about, then that is a lower bound."""
+    if isinstance(learner, Adversary):
+        return Mirror(learner, theorem, game, conditions)
     claim = claim_behind(theorem, learner, game)
     return Sides(learner, theorem, game, conditions, claim) if claim else Sampler(learner, theorem, game, conditions)
 

@@ -33,6 +33,8 @@ class Evidence(NamedTuple):
     effort: float = 1.0
     proved: str | None = None
     """What a proof of the whole claim covers, if there is one."""
+    is_lower: bool = False
+    """Whether the bound is a lower one."""
 
 
 def _reach(games: Sequence[Finding]) -> int | None:
@@ -65,12 +67,13 @@ def _violated(evidence: Evidence) -> str | None:
     return None
 
 
-def _rising(rise: Rise, budget: float) -> Verdict:
+def _rising(rise: Rise, budget: float, is_lower: bool) -> Verdict:
     """It proposes the horizon at which the ratio should pass 1; or if that is far, one that shows if it levels off."""
     found, (exponent, crossing) = rise.found, rise.heading
     past = 2 ** math.ceil(math.log2(4 * crossing))
     horizon = min(_FURTHEST * found.game.horizon, max(4 * found.game.horizon, past))
     what = "ratio of regret to bound" if found.least_constant is None else "least C"
+    what = "ratio of the bound to the least regret" if is_lower else what
     values = ", ".join(f"{each.ratio:.2f}" for each in rise.points)
     reason = f"The {what} is still rising at {found.setting}: it went {values}, like T^{exponent:.2f}."
     if found.least_constant is None and horizon > crossing:
@@ -90,16 +93,20 @@ def _doubt(evidence: Evidence) -> Verdict | None:
         return Verdict("inconclusive", f"The least C grows with {' and '.join(growing)}, {ending}")
     if evidence.obstacles:
         return Verdict("inconclusive", evidence.obstacles[0])
-    if found := max((e for e in evidence.games if e.doubt == "excess"), key=lambda each: each.ratio or 0, default=None):
+    doubtful, side = (
+        [each for each in evidence.games if each.doubt == "excess"],
+        "over" if evidence.is_lower else "under",
+    )
+    if found := (min if evidence.is_lower else max)(doubtful, key=lambda each: each.ratio or 0, default=None):
         reason = f"{_compared(found)} Its {found.seeds:,} games are too few to tell the two apart. Raise --effort."
         return Verdict("inconclusive", reason, more | {"horizons": [found.game.horizon]})
     if evidence.rises:
-        return _rising(evidence.rises[0], evidence.budget)
+        return _rising(evidence.rises[0], evidence.budget, evidence.is_lower)
     if evidence.is_cut:
         reason = "The time ran out before the search had ended." if evidence.games else "No game ended in time."
         return Verdict("inconclusive", f"{reason} Raise --budget.", {"budget": 4 * evidence.budget})
     if not _reach(evidence.games) and any(each.verdict == "inconclusive" for each in evidence.games):
-        reason = "Too few games could be played to show that the regret is under the bound. Raise --effort."
+        reason = f"Too few games could be played to show that the regret is {side} the bound. Raise --effort."
         return Verdict("inconclusive", reason, more)
     return None
 
@@ -107,7 +114,8 @@ def _doubt(evidence: Evidence) -> Verdict | None:
 def _holds(evidence: Evidence, reach: int) -> Verdict:
     games = [each for each in evidence.games if each.verdict == "holds" and each.game.horizon <= reach]
     played = f"{len(games)} game{'s' * (len(games) > 1)}, up to T = {reach:,}"
-    reason = f"No attack broke the bound. The regret is under it in {played}."
+    rival, side = ("defence", "over") if evidence.is_lower else ("attack", "under")
+    reason = f"No {rival} broke the bound. The regret is {side} it in {played}."
     if constants := [each.least_constant for each in games if each.least_constant is not None]:
         if any(constants) and len({each.game.horizon for each in games}) < 3:
             reason = "It takes three horizons to tell whether the least C grows."

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from arena import ArenaError
+from arena import ArenaError, Box
 from arena.extend import GameOption, Json, console, progress_bar, table, to_json, whole_number
 from proofs_check.claims.options import LearnerSpec
 
@@ -38,24 +38,31 @@ def _history(entry: dict[str, Any]) -> str:
     return "; ".join(filter(None, (heard, counts))) or "the start"
 
 
-def _minimax_on_arms(arms: int, horizon: int, feedback: str, as_json: bool) -> None:
-    from arena import ArmGame
+def _minimax_of(game: Any, as_json: bool) -> None:
+    from proofs_check.exact.finite import TreeLearner
     from proofs_check.exact.minimax import minimax as solve
 
     with progress_bar("Solving") as show:
-        found: Any = solve(ArmGame(arms, horizon, feedback), progress=show)
+        found: Any = solve(game, progress=show)
+    is_tree = isinstance(found.learner, TreeLearner)
     if as_json:
         numbers = {name: getattr(found, name) for name in ("value", "lower", "upper", "states")}
+        keys = (("heard",), ("heard", "totals")) if is_tree else [("round", "behind")] * 2
         strategies = {
             name: [
-                {"round": t, "behind": state, "probabilities": p.tolist()} for (t, state), p in sorted(table.items())
+                {**dict(zip(own, key if own[1:] else [key], strict=True)), "probabilities": p.tolist()}
+                for key, p in (
+                    getattr(found, name).table.items() if is_tree else sorted(getattr(found, name).table.items())
+                )
             ]
-            for name, table in (("learner", found.learner.table), ("adversary", found.adversary.table))
+            for name, own in zip(("learner", "adversary"), keys, strict=True)
         }
-        console().out(to_json({**found.game.to_dict(), **numbers, **strategies}))
+        console().out(to_json({**game.to_dict(), **numbers, **strategies}))
         return
-    console().print(f"{arms} arms, T = {horizon}, full feedback: the value is {_exact(found.value)}", style="bold")
-    console().print(f"Over {found.states:,} states. --json gives both strategies.")
+    setting = game.describe() if is_tree else f"{game.arms} arms, T = {game.horizon}"
+    console().print(f"{setting}, {game.feedback} feedback: the value is {_exact(found.value)}", style="bold")
+    corners = " The adversary plays only the corners of its box." * (is_tree and isinstance(game.outcomes, Box))
+    console().print(f"Over {found.states:,} states.{corners} --json gives both strategies.")
 
 
 def minimax(
@@ -64,14 +71,17 @@ def minimax(
     feedback: Annotated[str | None, Option(metavar="bandit|full", help="Default: bandit; on arms, full.")] = None,
     as_json: Json = False,
     arms: Arms = None,
+    game: GameOption = None,
 ) -> None:
-    """Solve a small game exactly: K labels of one x, or K arms, against the best of them in hindsight."""
+    """Solve a small game exactly: K labels of one x, K arms or any finite game, against the best in hindsight."""
+    from arena.extend import game_spec
     from proofs_check.exact.minimax import minimax as solve
 
-    if arms is not None:
+    if arms is not None or game is not None:
         if classes is not None:
-            raise ArenaError("Give either --arms or --classes.")
-        _minimax_on_arms(arms, horizon, feedback or "full", as_json)
+            raise ArenaError(f"Give either {'--game' if game else '--arms'} or --classes.")
+        fields = {"arms": arms, "horizon": horizon, "feedback": feedback or (None if game else "full")}
+        _minimax_of(game_spec(game or "arms").with_fields(fields).build(), as_json)
         return
     classes, feedback = 3 if classes is None else classes, feedback or "bandit"
     with progress_bar("Solving") as show:

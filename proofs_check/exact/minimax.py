@@ -22,6 +22,7 @@ from scipy import sparse
 from arena import Adversary, ArenaError, ArmGame, Game, Learner, Rules
 from arena.extend import Failure, Floats, Ints, Job, open_pool, run_in_order
 from proofs_check.exact.arms import solve_arms
+from proofs_check.exact.finite import Tree, TreeAdversary, TreeLearner
 from proofs_check.exact.graph import State, alike, game_graph
 from proofs_check.exact.players import CoverAdversary, CoverLearner, TableAdversary, TableLearner
 
@@ -146,7 +147,7 @@ def _distribution(weights: Floats) -> Floats:
     return weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
 
 
-def _solved_apart(program: _Program, progress: Progress) -> tuple[Floats, Floats]:
+def _solved_apart(program: _Program | Tree, progress: Progress) -> tuple[Floats, Floats]:
     """In a worker, since the solver itself cannot be interrupted."""
     with futures.ThreadPoolExecutor(1) as thread, open_pool(1, None) as pool:
         answer = thread.submit(run_in_order, pool, [Job(program.solve, ())])
@@ -164,18 +165,25 @@ def _checked(game: Rules, lower: float, upper: float, states: int, learner: Lear
     return Minimax(game, (lower + upper) / 2, min(lower, upper), max(lower, upper), states, learner, adversary)
 
 
+def _by_tree(game: Rules, show: Progress) -> Minimax:
+    tree = Tree(game, show)
+    p, q = tree.solve() if len(tree.states) <= _QUICK else _solved_apart(tree, show)
+    players = TreeLearner(dict(zip(tree.knows, p, strict=True))), TreeAdversary(dict(zip(tree.states, q, strict=True)))
+    return _checked(game, *tree.ends(p, q), len(tree.states), *players)
+
+
 def _on_arms(game: ArmGame, show: Progress) -> Minimax:
-    if game != ArmGame(game.arms, game.horizon, "full"):
-        raise ArenaError("On arms, the game is solved for full feedback and losses in [0, 1], with no noise or delay.")
     found = solve_arms(game.arms, game.horizon, lambda done: show(done / game.horizon, "Solving"))
     players = CoverLearner(game, found.learner), CoverAdversary(game, found.adversary)
     return _checked(game, found.lower, found.upper, len(found.learner), *players)
 
 
 def minimax(
-    classes: int | ArmGame, horizon: int | None = None, feedback: str = "bandit", *, progress: Progress | None = None
+    classes: int | Rules, horizon: int | None = None, feedback: str = "bandit", *, progress: Progress | None = None
 ) -> Minimax:
-    """Solve the game of one fixed x, in which an adaptive adversary picks the labels; or else the `ArmGame` given.
+    """Solve the game of one fixed x, in which an adaptive adversary picks the labels; or else the game given.
+
+    That has no contexts and no memory. Of a box of outcomes, the adversary plays only the corners.
 
     `progress` is told the share done, and a line to show.
 
@@ -185,10 +193,11 @@ def minimax(
     35.0
     """
     show = progress or (lambda *_: None)
-    if isinstance(classes, ArmGame):
+    if isinstance(classes, Rules):
         if horizon is not None or feedback != "bandit":
             raise ArenaError("A game has its own horizon and feedback. Give it alone.")
-        return _on_arms(classes, show)
+        is_full = isinstance(classes, ArmGame) and classes == ArmGame(classes.arms, classes.horizon, "full")
+        return _on_arms(classes, show) if is_full else _by_tree(classes, show)  # type: ignore[arg-type]
     game = Game(classes, 1, horizon, feedback=feedback)  # type: ignore[arg-type]
     if feedback not in ("bandit", "full"):
         raise ArenaError(f"Games are solved under bandit or full feedback, not {feedback}.")

@@ -84,7 +84,7 @@ class Field:
             own = _PRICING * max(np.size(rule.costs) for rule in script.rules)
             return kind, asks + (HALVINGS + 2) * script.slides, own + _NEW_EXAMPLE * script.slides
         family, adversary = self.families[contender.family], self.adversary(contender)
-        sees = adversary.sight in ("policy", "weights")
+        sees = getattr(adversary, "sight", None) in ("policy", "weights")
         hides = self.profile.draws and not self.sampler.conditions.shows_coins
         if hides and (sees and not self.profile.acts if family.is_own else family.kind == "adaptive"):
             raise Unfit(SEES_COINS)

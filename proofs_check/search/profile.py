@@ -24,6 +24,7 @@ import arena
 from arena import Adversary, ArenaError, Learner, NotCompiled, Rules
 from arena.extend import Match, acts, is_own
 from proofs_check.claims.faults import Crash, Unfit
+from proofs_check.claims.mirror import Mirror
 from proofs_check.claims.samples import Comparator
 from proofs_check.claims.scoring import Sampler
 from proofs_check.claims.sides import Sides, sampler_for
@@ -151,8 +152,36 @@ def _scoring_of(sampler: Sampler, probe: Scripted, families: Sequence[Family]) -
     return Scoring()
 
 
+def _profile_of_mirror(mirror: Mirror, families: Sequence[Family]) -> Profile:
+    """Each round's effort is put down to the learner that is tried, whichever side it is spent on."""
+    rivals, game, compiled = {}, mirror.game, tuple(mirror.conditions.compiled)
+    for family in families:
+        with contextlib.suppress(Unfit, Crash):
+            learner = family.make({}, game)
+            lines, match = (
+                _lines_a_round(mirror, learner),
+                mirror.advance(mirror.open(learner, 0), min(game.horizon, _COUNTED)),
+            )
+            rivals[family.name] = lines * (_COMPILED_LINE if match.is_compiled else _LINE) + _NUMBER * _size(
+                match.result().learner
+            )
+    least = max(_LEAST, min(rivals.values(), default=0))
+    opening = _OPENING + (_BUILDING + _OPENING_TWIN * bool(compiled)) * is_own(mirror.adversary)
+    return Profile(
+        False,
+        False,
+        False,
+        (2 * _CALLING, least),
+        opening,
+        {name: max(0, each - least) for name, each in rivals.items()},
+        compiled,
+    )
+
+
 def profile_of(sampler: Sampler, survey: Survey, families: Sequence[Family]) -> Profile:
     """It plays the same random moves on two seeds, and on one of them twice."""
+    if isinstance(sampler, Mirror):
+        return _profile_of_mirror(sampler, families)
     game, learner, compiled = sampler.game, sampler.learner, sampler.conditions.compiled
     moves = [move for row in survey.moves for move in row]
     order = np.random.default_rng(0).integers(len(moves), size=_PROBED).tolist()

@@ -34,7 +34,7 @@ from proofs_check.claims.options import (
 )
 from proofs_check.lemmas.command import Graph, save_graph
 
-_STATUS = {"holds": 0, "violated": 1, "vacuous": 3, "inconclusive": 3}
+STATUS = {"holds": 0, "violated": 1, "vacuous": 3, "inconclusive": 3}
 
 
 @with_flags(ClaimOptions)
@@ -103,7 +103,7 @@ def verify(
     if page:
         found.save_page(page, command_of(context, {"page": None, "as_json": False, "witness": None, "graph": None}))
         console(stderr=as_json).print(f"Wrote {page}")
-    raise Exit(_STATUS[found.verdict])
+    raise Exit(STATUS[found.verdict])
 
 
 def replay(

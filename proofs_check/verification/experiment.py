@@ -49,7 +49,7 @@ _ACTS = (
     "The learner draws its own actions, so regrets are realised ones. If it draws at random, an adversary that asks "
     f"for its distribution gets an estimate from copies with fresh coins, and plays only up to T = {LONGEST_ESTIMATED}."
 )
-_UNREPEATED = (
+UNREPEATED = (
     "The search saw a violation, but a new process did not. The learner may keep state in its class or in a global, or "
     "read the clock. Run arena check on it."
 )
@@ -135,7 +135,7 @@ def verified(searching: Searching, source: Any, show_coins: bool = False) -> Ver
                 found = [
                     dataclasses.replace(e, verdict="inconclusive") if e.verdict == "violated" else e for e in found
                 ]
-                saved, verdict = None, Verdict("inconclusive", _UNREPEATED)
+                saved, verdict = None, Verdict("inconclusive", UNREPEATED)
     claims = {each.name: in_words(each, question.learner, question.examples[each.name]) for each in question.theorems}
     games, notes = one_for_each_game(found), [*in_python, *_notes(searching, searched, found, not show_coins)]
     shown = [(each.theorem, each.game.to_dict(), each.tuning) for each in games]
@@ -150,6 +150,11 @@ def verified(searching: Searching, source: Any, show_coins: bool = False) -> Ver
     )  # fmt: skip
 
 
+def budget_for(given: float | None, effort: float, workers: int | None) -> float:
+    usual = _BUDGET * max(1, effort) * (2 if count_workers(workers) == 1 else 1)
+    return usual if given is None else check_number("budget", given, POSITIVE)
+
+
 def searching_for(
     learner: Learner | str, theorem: Theorem | str | None, options: ClaimOptions,
     adversaries: Sequence[Adversary | str] = (),
@@ -158,8 +163,7 @@ def searching_for(
     proves: bool = True,
 ) -> Searching:  # fmt: skip
     effort, seed = check_number("effort", effort, POSITIVE), check_whole("seed", seed, 0)
-    usual_budget = _BUDGET * max(1, effort) * (2 if count_workers(workers) == 1 else 1)
-    budget = usual_budget if budget is None else check_number("budget", budget, POSITIVE)
+    budget = budget_for(budget, effort, workers)
     families = of_users([adversaries] if isinstance(adversaries, str | Adversary | Learner) else adversaries)
     if only_mine and not families:
         raise ArenaError("--only-mine plays the adversaries of --adversary, and none is given.")

@@ -77,6 +77,10 @@ class Proposals:
         rises = [(each, found) for each in self.tracks if (found := rise_of(each))]
         return sorted(rises, key=lambda pair: pair[1].heading.crossing)
 
+    @property
+    def _goes_further(self) -> bool:
+        return not self._asked
+
     @staticmethod
     def _leading(tracks: Sequence[Track]) -> list[Track]:
         """The few scouts that promise more than any usual game does, the best first."""
@@ -168,7 +172,7 @@ class Proposals:
     def follow(self, turn: int) -> list[Step]:
         """The next horizon, for the ratios that are heading for 1 soonest."""
         rung, steps = _RUNG * self._effort, []
-        for track, _ in self.rising if turn < _FURTHER and not self._asked else ():
+        for track, _ in self.rising if turn < _FURTHER and self._goes_further else ():
             horizon = STEP * max(track.found)
             is_affordable = horizon <= LONGEST and track.need(horizon) < 2 * rung
             if is_affordable and track not in self._rare and not (track.is_scout and horizon > USUAL):

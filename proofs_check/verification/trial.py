@@ -58,8 +58,7 @@ class Trial(Climb):
         self, game: Rules, learner: Learner, theorem: Theorem, own: Sequence[Family], order: Order, is_own: bool = False
     ) -> None:
         sampler = sampler_for(learner, theorem, game, order.conditions)
-        built_in = map(of_game, game.attacks(theorem, sampler.learner))
-        rivals = Rivals(own, False) if is_own else Rivals(list(built_in), True)
+        rivals = Rivals(own if is_own else list(map(of_game, game.attacks(theorem, sampler.learner))), not is_own)
         super().__init__(sampler, rivals, order.memory, order.seed, rungs=1)
         self.effort, self.stake = order.effort, order.stake
         self.tuning = {name: sampler.values[name] for name in theorem.tunings if name in sampler.values}

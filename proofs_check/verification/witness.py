@@ -18,6 +18,7 @@ from arena import Adversary, ArenaError, Learner, Rules, Theorem
 from arena.extend import GameSpec, GivenGame, as_finite, compiled_or_not, game_spec, installed_theorems, make
 from proofs_check.claims.claim import Claim
 from proofs_check.claims.faults import Unfit
+from proofs_check.claims.mirror import values_of
 from proofs_check.claims.paths import prefixes
 from proofs_check.claims.replays import Case, Opening, Turn
 from proofs_check.claims.samples import Comparator, Sample
@@ -34,6 +35,7 @@ from proofs_check.evidence.testing import Case as Charge
 from proofs_check.evidence.testing import bet_on, sample_of, settled_by_one_game
 from proofs_check.lemmas.checking import in_order
 from proofs_check.lemmas.search import sides_at
+from proofs_check.scripts.defences import DEFENCES
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted, flaw_of
 from proofs_check.search.families import Family
@@ -84,7 +86,27 @@ class _BoundWitness(_Witness):
         return Comparator(*self.comparator, self.round and min(self.round, game.horizon), self.entry)
 
 
-_KINDS: dict[str, type[_LemmaWitness | _BoundWitness]] = {"lemma": _LemmaWitness, "bound": _BoundWitness}
+class _DefenceWitness(_BoundWitness):
+    """Of a lower bound. The `values` are those of its learner, or of the script that is its `defence`."""
+
+    defence: Literal[tuple(DEFENCES)] | None  # type: ignore[valid-type]
+
+
+class _BayesWitness(_Witness):
+    """Of a lower bound that the Bayes-optimal learner breaks."""
+
+    learner: None = None
+    adversary: str | None
+    measured: float
+    bound: float
+
+
+_KINDS: dict[str, Any] = {
+    "lemma": _LemmaWitness,
+    "bound": _BoundWitness,
+    "defence": _DefenceWitness,
+    "bayes": _BayesWitness,
+}
 
 
 def _home_of(claim: Claim) -> str | None:
@@ -177,7 +199,17 @@ def _replay_lemma(saved: _LemmaWitness, learner: Learner, theorem: Theorem, game
     return Replay(bool(sides and sides.fails), f"the lemma {lemma.name} of {theorem.name}", left, right, same)
 
 
-def _rival(saved: _BoundWitness, game: Rules, given: Adversary | str | None) -> Adversary:
+def _defence(saved: _DefenceWitness, given: Any) -> Learner:
+    values = {name: tuple(each) if isinstance(each, list) else each for name, each in saved.values.items()}
+    if saved.defence and given in (None, saved.defence):
+        return make(Learner, DEFENCES[saved.defence](), **values)
+    return make(Learner, _needed("learner", given, saved.learner), **values)
+
+
+def _rival(saved: _BoundWitness, game: Rules, given: Any) -> Any:
+    """The adversary; or against a lower bound, the learner."""
+    if isinstance(saved, _DefenceWitness):
+        return _defence(saved, given)
     if given is None and saved.script:
         if flaw := flaw_of(saved.script, game):
             raise ArenaError(f"The witness's script {flaw}.")
@@ -197,7 +229,9 @@ def _judged(
     exact = Charge("oblivious", comparator, Bet(0.0), 0, 0, script)
     if is_record and (outcome := settled_by_one_game(sampler, exact, saved.seeds[0])):
         return outcome.verdict == "violated", outcome.sample
-    is_oblivious = adversary.sight == "none" or (not script and saved.adversary_kind not in (None, "adaptive"))
+    is_oblivious = getattr(adversary, "sight", "none") == "none" or (
+        not script and saved.adversary_kind not in (None, "adaptive")
+    )
     kind = "oblivious" if is_oblivious or (comparator.how, saved.adversary_kind) == ("hindsight", None) else "adaptive"
     if not sampler.compares_in_hindsight(kind) and comparator.how == "hindsight":
         raise Unfit("an adaptive adversary's comparator must be fixed before play")
@@ -210,7 +244,23 @@ def _judged(
     return bet_on(sampler, adversary, charge, [*saved.seeds, *more], saved.level, sample).verdict == "violated", sample
 
 
-def _replay_bound(saved: _BoundWitness, learner: Learner, theorem: Theorem, game: Rules, given: Any) -> Replay:
+def _replay_bayes(saved: _BayesWitness, adversary: Adversary, theorem: Theorem, game: Rules) -> Replay:
+    from proofs_check.exact.bayes import bayes
+
+    if not (found := bayes(adversary, game, theorem.regret)):
+        raise ArenaError("The adversary no longer declares its law.")
+    bound = theorem.value(values_of(adversary, game))
+    same = bool(np.allclose([found.regret, bound], [saved.measured, saved.bound]))
+    return Replay(
+        found.is_attained and found.falls_short_of(bound),
+        f"the lower bound of {theorem.name}",
+        found.regret,
+        bound,
+        same,
+    )
+
+
+def _replay_bound(saved: _BoundWitness, learner: Any, theorem: Theorem, game: Rules, given: Any) -> Replay:
     def play(compiled: tuple[str, ...]) -> tuple[bool, Sample]:
         sampler = sampler_for(learner, theorem, game, Conditions(math.inf, compiled, saved.shows_coins))
         return _judged(saved, sampler, _rival(saved, game, given))
@@ -220,10 +270,11 @@ def _replay_bound(saved: _BoundWitness, learner: Learner, theorem: Theorem, game
     except Unfit as reason:
         raise ArenaError(f"The witness's game is now outside the theorem: {reason}") from None
     found = judge(theorem, sample)
-    same = bool(np.allclose([found.measured, found.bound], np.array([saved.measured, saved.bound], float)))
-    return Replay(
-        violated, theorem.name if theorem.claim else f"the bound of {theorem.name}", found.measured, found.bound, same
-    )
+    is_lower = isinstance(saved, _DefenceWitness)
+    measured = 2 * found.bound - found.measured if is_lower else found.measured
+    same = bool(np.allclose([measured, found.bound], np.array([saved.measured, saved.bound], float)))
+    what = theorem.name if theorem.claim else f"the {'lower ' * is_lower}bound of {theorem.name}"
+    return Replay(violated, what, measured, found.bound, same)
 
 
 def replay_plainly(stored: Mapping[str, Any], learner: Learner, theorem: Theorem, game: Rules, given: Any) -> bool:
@@ -280,6 +331,11 @@ def replay(
         raise ArenaError(f"{witness} is no witness of this game: {spec.refusal(name)}")
     rules = spec.build(**spec.rules.fields_from(saved.game))
     chosen = _needed("theorem", theorem, stored)
+    if isinstance(saved, _DefenceWitness | _BayesWitness):
+        accused = make(Adversary, _needed("adversary", adversary, saved.adversary))
+        if isinstance(saved, _BayesWitness):
+            return _replay_bayes(saved, accused, chosen, rules)
+        return _replay_bound(saved, accused, chosen, rules, learner)
     player = _needed("learner", learner, saved.learner)
     own = tuned(make(Learner, player), {name: saved.tuning[name] for name in left_open(player, saved.tuning)})
     chosen = find_theorem(chosen) if isinstance(chosen, str) else chosen

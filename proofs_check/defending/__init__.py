@@ -1,0 +1,1 @@
+"""`defend`: the search for a learner that breaks an adversary's lower bound."""
