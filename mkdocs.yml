@@ -55,6 +55,8 @@ nav:
       - claims.md
       - lemmas.md
       - method.md
+      - proving.md
+      - defending.md
       - exact.md
       - tournaments.md
       - figures.md

@@ -26,7 +26,7 @@ SLOW = (
     "compiler/", "test_cluster", "test_attack", "test_verify", "test_shapes_of_claim", "test_scripts", "test_pages",
     "test_separation", "test_resuming", "test_own_games", "test_other_games", "test_convex", "test_limits",
     "test_contract", "test_sparse", "test_running", "test_lemmas", "test_delays", "test_monitoring", "test_docs",
-    "test_rare_failures", "test_coverage", "test_reuse", "test_claims",
+    "test_rare_failures", "test_coverage", "test_reuse", "test_claims", "test_proving", "test_defending",
 )  # fmt: skip
 
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from arena import Adversary, ArenaError, Learner, Result, Rules, Theorem
-from arena.extend import Match, is_own, make, parameters_of, started
+from arena.extend import FAULTS, Match, blame, is_own, make, parameters_of, started
 from proofs_check.claims.faults import Crash, Unfit
 from proofs_check.claims.samples import Comparator, Sample
 from proofs_check.claims.scoring import Conditions, Sampler
@@ -23,7 +23,10 @@ from proofs_check.scripts.defences import Watching
 
 def values_of(adversary: Adversary, game: Rules) -> dict[str, float]:
     """The names that a lower bound may use: the game's, and the adversary's parameters as it has tuned them."""
-    ready = started(adversary, game, owner="adversary")
+    try:
+        ready = started(adversary, game, owner="adversary")
+    except FAULTS as error:
+        raise blame(f"{type(adversary).__name__} failed to start", error) from error
     own = {name: getattr(ready, name, None) for name in parameters_of(type(ready))} | dict(ready.tuning)
     own = {name: each for name, each in own.items() if isinstance(each, numbers.Real)}
     return {**game.lesser_symbols, **own, **game.symbols}  # type: ignore[dict-item]

@@ -73,7 +73,8 @@ def _by_bayes(given: Adversary | str, run: Defending, exact: Sequence[Bayes]) ->
     bounds = [run.theorem.value(values_of(run.adversary, each)) for each in games]
     for each, game, bound in zip(exact, games, bounds, strict=True):
         if each.is_attained and each.falls_short_of(bound):
-            reason = f"At {game.describe()}, the Bayes-optimal learner's regret is {each.regret:.6g} and the bound {bound:.6g}."
+            numbers = f"regret is {each.regret:.6g} and the bound {bound:.6g}"
+            reason = f"At {game.describe()}, the Bayes-optimal learner's {numbers}."
             return Verdict("violated", reason), _witness(
                 given, run, game, kind="bayes", measured=each.regret, bound=bound
             )
@@ -152,7 +153,9 @@ def defend(
     The other arguments are those of `verify`.
     """
     began, effort, seed = time.time(), check_number("effort", effort, POSITIVE), check_whole("seed", seed, 0)
-    own, budget = make(Adversary, adversary := seated(adversary)), budget_for(budget, effort, workers)
+    if seated(adversary) is not adversary:
+        raise ArenaError("That is a learner, and defend takes an adversary. For a learner's bound, use verify.")
+    own, budget = make(Adversary, adversary), budget_for(budget, effort, workers)
     only, ahead = ([each] if isinstance(each, str | Learner) else list(each) for each in (learners, first))
     if out is not None:
         check_plugin_file(Path(out).expanduser())
@@ -164,7 +167,7 @@ def defend(
     by_heart = None if only else candidates.memorised(own, games[-1])
     if not only:
         families += [*filter(None, [by_heart]), *candidates.scripts(games[0]), *candidates.built_ins(games[0])]
-    exact, notes = _exact(own, games, theorem.regret, MOST_STATES // (1 if asked else 20))
+    exact, notes = _exact(own, games, theorem.regret, MOST_STATES // (1 if asked else 8))
     run = Defending(
         own, theorem, spec, list({each.name: each for each in reversed(families)}.values())[::-1],
         [e.horizon for e in games],
@@ -178,9 +181,11 @@ def defend(
     if bound is not None:
         verdict, saved = settled or _by_play(adversary, run, searched, budget, bool(by_heart))
         who = " or ".join(each.name for each in families) + ", at each tuning," if only else "every learner"
+        sizes = [f"{name} = {each}" for name, each in games[0].sizes.items() if name != "T"]
+        setting = "at " * bool(sizes) + ", ".join([*sizes, f"under {games[0].feedback} feedback"])
         found = dataclasses.replace(
             found,
-            claim=f"The expected {theorem.regret} regret of {who} is at least {bound}, under {games[0].feedback} feedback.",
+            claim=f"The expected {theorem.regret} regret of {who} is at least {bound}, {setting}.",
             verdict=verdict.verdict, reason=verdict.reason, proved=bool(settled and not saved), witness=saved,
             games=list(map(mirrored, findings_of([searched.track]))),
             to_try={name: each for name, each in verdict.to_try.items() if name in ("effort", "budget", "horizons")},

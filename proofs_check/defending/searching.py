@@ -57,7 +57,9 @@ class _Proposals(Proposals):
 
     @property
     def rising(self) -> list[tuple[Track, Rise]]:
-        return [(each, found) for each in self.tracks if self.tests and (found := fall_of(each))]
+        """Once it is well under the bound, a longer game would only be harder to test."""
+        falls = [(each, found) for each in self.tracks if self.tests and (found := fall_of(each))]
+        return [(each, found) for each, found in falls if found.points[-1].ratio < 1.5]
 
     @property
     def _goes_further(self) -> bool:

@@ -84,6 +84,11 @@ def _rising(rise: Rise, budget: float, is_lower: bool) -> Verdict:
     return Verdict("inconclusive", reason, sizes | {"horizons": [horizon], "budget": max(budget, horizon // 2000)})
 
 
+def _ease(found: Finding) -> float:
+    """A bet against a lower bound takes about T/(bound − regret) games."""
+    return ((found.bound or 0) - (found.measured or 0)) / found.game.horizon**2
+
+
 def _doubt(evidence: Evidence) -> Verdict | None:
     more = {"effort": 4 * evidence.effort, "budget": 4 * evidence.budget}
     if growing := [name for name, each in evidence.growth.items() if each.grows]:
@@ -97,7 +102,7 @@ def _doubt(evidence: Evidence) -> Verdict | None:
         [each for each in evidence.games if each.doubt == "excess"],
         "over" if evidence.is_lower else "under",
     )
-    if found := (min if evidence.is_lower else max)(doubtful, key=lambda each: each.ratio or 0, default=None):
+    if found := max(doubtful, key=_ease if evidence.is_lower else lambda each: each.ratio or 0, default=None):
         reason = f"{_compared(found)} Its {found.seeds:,} games are too few to tell the two apart. Raise --effort."
         return Verdict("inconclusive", reason, more | {"horizons": [found.game.horizon]})
     if evidence.rises:

@@ -151,6 +151,7 @@ def _best_in_hindsight(law: Law, totals: Floats, horizon: int, most: int) -> flo
         states, places = _merged(after - rises)
         least += float((moved * rises).sum())
         masses = np.array([np.bincount(places, each) for each in moved.T], float).T
+        states, masses = (each[masses.sum(axis=1) > 1e-18] for each in (states, masses))
     return least
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from arena import Adversary, ArenaError, Learner, Range, Rules
 from arena.extend import (
+    Fit,
     GivenGame,
     check_whole,
     compiled_or_not,
@@ -25,6 +26,7 @@ from arena.extend import (
     versions,
 )
 from proofs_check.axes import Axis
+from proofs_check.defending.challenging import Measured, beaten_by
 from proofs_check.harness.curves import CurveRunner, Meter, notes_on
 from proofs_check.harness.plan import Plan, time_games
 from proofs_check.harness.playing import Games
@@ -38,7 +40,10 @@ _QUICK = Plan((2**8, 2**10, 2**12), pilot=16, final=100, boost=1)
 
 @dataclass(frozen=True)
 class Rate:
-    """`game` is that of the longest horizon. The `exponent` is of these two players, and no theorem about the game."""
+    """`game` is that of the longest horizon. The `exponent` is of these two players, and no theorem about the game.
+
+    It is None if a short script does far better than the learner against the same instances.
+    """
 
     game: Rules
     learner: str
@@ -127,4 +132,12 @@ def rate(
             return curve, list(notes_on(runner, curve))
 
     (curve, notes), in_python = compiled_or_not(measure, sides_that_pay(rules, plan.rounds(setup, tested)))
-    return Rate(rules, tested.name, adversary, curve, (*in_python, *notes), seed, versions())
+    notes = [*in_python, *notes]
+    instances = [make(Adversary, adversary, **each.instance) for each in curve.points]
+    played = [Measured(_at(rules, e.horizon), own, e.regret) for e, own in zip(curve.points, instances, strict=True)]
+    if curve.exponent is not None and (reason := beaten_by(played, seed, workers)):
+        notes.append(
+            f"The regret of {tested.name} alone grows like T^{curve.exponent:.3f}. arena defend looks further."
+        )
+        curve = Curve(curve.points, Fit(curve.fit.local_slopes, None, None, declined=reason + "."))
+    return Rate(rules, tested.name, adversary, curve, tuple(notes), seed, versions())

@@ -138,7 +138,10 @@ class Trial(Climb):
         ranked = [] if self.is_free else self.ranked
         if past := [each for each in ranked if self.worst_seed(each) is not None]:
             return [(0.0, max(past, key=lambda each: each.ratios.max()))]
-        cases = [(self.case(each), each) for each in [each for each in ranked if each.floor > 1][:_SUSPECTS]]
+        over = [each for each in ranked if each.floor > 1]
+        # One family's many near ties must not crowd out another, whose games may be far quicker.
+        over = over if self.has_scripts else list({each.contender.family: each for each in over[::-1]}.values())
+        cases = [(self.case(each), each) for each in over[: _SUSPECTS if self.has_scripts else None]]
         return sorted(((case.games * case.effort, each) for case, each in cases), key=lambda pair: pair[0])
 
     def is_enough(self) -> bool:
@@ -200,7 +203,10 @@ class Trial(Climb):
         """Of the tightest attack. If fresh seeds show that it led by luck, the next in rank is measured too."""
         measured: list[tuple[Entry, Finding]] = []
         for entry in dict.fromkeys([*(each for _, each in self.suspects()[:1]), *self.ranked]):
-            if measured and (len(measured) > 1 or entry.floor < measured[0][0].score + measured[0][0].error):
+            is_open = measured and not self.has_scripts and measured[0][0].floor > 1
+            if is_open or (
+                measured and (len(measured) > 1 or entry.floor < measured[0][0].score + measured[0][0].error)
+            ):
                 break
             if entry.sample and (found := self.measure(entry, _MEASURING * self.effort, self.effort)):
                 measured.append((entry, found))
