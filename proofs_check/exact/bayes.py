@@ -126,17 +126,17 @@ def _least_loss(law: Law, game: Rules, most: int) -> float:
     kinds, which = _merged(np.log(np.maximum(likelihoods, 1e-300)))
     states, layers = np.log(np.maximum(law.weights, 1e-300))[None], []
     for _ in range(game.horizon):
-        if (most := most - len(states) * max(1, kinds.size // 8)) < 0:
+        if (most := most - len(states) * max(1, kinds.size // 128)) < 0:
             raise TooLarge("the learner's posterior takes too many values.")
         after = (states[:, None] + kinds).reshape(-1, states.shape[1])
         after -= after.max(axis=1, keepdims=True)
         following, places = _merged(np.where(after > _NEVER, after, -1e4))
-        layers.append((np.exp(states), places.reshape(len(states), -1)))
+        posterior = np.exp(states) / np.exp(states).sum(axis=1, keepdims=True)
+        layers.append((posterior @ means, posterior @ likelihoods.T, places.reshape(len(states), -1)))
         states = following
     values = np.zeros(len(states))
-    for weights, places in reversed(layers):
-        posterior = weights / weights.sum(axis=1, keepdims=True)
-        values = (posterior @ means + (posterior @ likelihoods.T * values[places[:, which]]) @ heard).min(axis=1)
+    for losses, chances, places in reversed(layers):
+        values = (losses + (chances * values[places[:, which]]) @ heard).min(axis=1)
     return float(values[0])
 
 

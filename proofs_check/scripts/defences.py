@@ -184,8 +184,25 @@ def starts_of(choices: int) -> dict[str, dict[str, tuple[float, ...]]]:
 
 
 def in_words(defence: Watching) -> str:
-    told = ", ".join(f"{name} = {value:g}" for name, value in vars(defence).items() if isinstance(value, int | float))
-    return (type(defence).__doc__ or "").replace("`", "") + f" Here {told}." * bool(told)
+    match defence:
+        case Stay(action):
+            return f"It stays on action {action}."
+        case Commit(power, probe):
+            what, rounds = (
+                "each action" if probe < 0 else f"action {probe}",
+                f"T^{power:g} rounds" if power else "one round",
+            )
+            return f"It plays {what} for {rounds}, and then stays on the action that did best."
+        case Echo(shun):
+            return f"It plays the action that did {'worst' if shun else 'best'} in the last round."
+        case Leader(bonus, power):
+            rule = "It plays the action of least mean loss" + f", minus {bonus:g}/√count" * bool(bonus)
+            return rule + (f", and forgets all every T^{power:g} rounds." if power < 1 else ".")
+        case Table(depth, period):
+            keys = ["the context", *[f"the round modulo {period}"] * (period > 1)]
+            keys += [f"the last {depth} observations" if depth > 1 else "the last observation"] * bool(depth)
+            return f"It tabulates the losses by {' and '.join(keys)}, and plays the action that is best in this row."
+    return "It knows the sequence by heart."
 
 
 def source_of(defence: Watching) -> str:

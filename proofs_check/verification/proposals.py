@@ -205,7 +205,9 @@ class Proposals:
         slight = [each for each in others if each[1].finding.doubt != "excess" and not each[0].is_scout]
         rounds, spare = sum(each[1].finding.game.horizon for each in grave[:_DOUBTS]), hard * (1 if worth else 2)
         steps += [self._test(spare * max(0.1, e[1].finding.game.horizon / rounds), *e) for e in grave[:_DOUBTS][::-1]]
-        return steps + [self._test(hard / 10, *each) for each in slight[:_DOUBTS]]
+        is_needed = not any(report.finding.verdict == "holds" for each in tracks for report in each.found.values())
+        parts = [1 if is_needed else 0.1, *[0.1] * (_DOUBTS - 1)]  # "holds" needs one game that is settled
+        return steps + [self._test(hard * share, *each) for share, each in zip(parts, slight, strict=False)]
 
     def settle(self, turn: int) -> list[Step]:
         return [] if turn else self._settled(self.tracks)
