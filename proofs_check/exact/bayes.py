@@ -17,7 +17,7 @@ from arena.extend import FAULTS, Floats, Ints, as_finite, blame, started
 from proofs_check.exact.finite import observed
 
 MOST_STATES, _MOST_OUTCOMES = 6_000_000, 4096
-_NEVER, _DIGITS = -60.0, 8  # a log posterior that counts as no chance, and the decimals by which states are merged
+_NEVER, _DIGITS = -600.0, 8  # a log posterior that counts as no chance, and the decimals by which states are merged
 _GAMES, _ROUNDS, _SURPRISE = 200, 32, math.log(1e6)
 
 
