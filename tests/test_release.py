@@ -31,7 +31,10 @@ MEMBERS = "# Attributes, and methods with their arguments"
 def arguments(function):
     parameters = inspect.signature(function).parameters.values()
     stars = {inspect.Parameter.KEYWORD_ONLY: "*", inspect.Parameter.VAR_KEYWORD: "**"}
-    return [stars.get(each.kind, "") + each.name for each in parameters]
+    words = [stars.get(each.kind, "") + each.name for each in parameters]
+    for kind in (found[1] for each in parameters if (found := re.fullmatch(r"Unpack\[(\w+)\]", str(each.annotation)))):
+        words[-1:] = [f"*{name}" for name in function.__globals__[kind].__annotations__]
+    return words
 
 
 def interface():
