@@ -1,7 +1,8 @@
-"""The report: one HTML page that needs no other file, its figures as PDF and CSV, and a LaTeX table."""
+"""The report: one HTML page that needs no other file, its figures as PDF, PNG and CSV, and a LaTeX table."""
 
 from __future__ import annotations
 
+import base64
 import re
 import warnings
 from collections.abc import Callable
@@ -20,7 +21,7 @@ from arena.tournament.records import Matchup
 from arena.tournament.summaries import with_opponents
 from arena.tournament.tables import Tables
 
-_OURS = re.compile(r"\d+-(heat-map|regret|running-error|tuning)-[\w-]*\.(pdf|csv)")
+_OURS = re.compile(r"\d+-(heat-map|regret|running-error|tuning)-[\w-]*\.(pdf|png|csv)")
 
 
 class _Gallery:
@@ -38,8 +39,11 @@ class _Gallery:
             figure: Any = canvas.ax.figure
             save(figure, self._folders[columns] / f"{name}.pdf")
         (self._folders[2] / f"{name}.csv").write_text(as_csv(numbers), encoding="utf-8", errors="replace")
+        (self._folders[2] / f"{name}.png").write_bytes(
+            base64.b64decode((picture := embedded(figure)).partition(",")[2])
+        )
         self._written.add(name)
-        return {"title": title, "name": name, "picture": embedded(figure)}
+        return {"title": title, "name": name, "picture": picture}
 
     def remove_outdated(self) -> None:
         """A figure of an earlier experiment could otherwise end up in a paper."""

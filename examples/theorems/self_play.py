@@ -2,7 +2,7 @@
 
 So the duality gap falls like 1/T. The false twin says that plain Hedge, with the same constant step, does as well.
 
-arena verify self_play.py:Optimistic --adversary self_play --only-mine --claim self_play.py:published
+arena verify self_play.py:Optimistic --adversary self_play --only-mine --claim self_play.py:published --horizons 64,1024
 arena verify self_play.py:Optimistic:trust=0 --adversary self_play --only-mine --claim self_play.py:published
 """
 

@@ -97,12 +97,14 @@ def _part(setup: Setup, runners: Sequence[CurveRunner], meter: Meter, *, users_o
     return Part(setup.kind, setup.adversary, horizons, curves, proved, checks, tuple(notes))
 
 
-def _contenders(setup: Setup, learner: Learner | str | None, tune: str | None) -> tuple[Contender, Contender]:
-    tested = contender(*setup.explorer) if learner is None else contender(learner, tune)
-    reference = contender(*setup.reference)
-    if tested.name == reference.name:
+def _contenders(setup: Setup, learner: Learner | str | None, tune: str | None) -> tuple[Contender, ...]:
+    """The learner under test, the reference, and beside a user's learner the explorer."""
+    explorer, reference = contender(*setup.explorer), contender(*setup.reference)
+    if learner is None:
+        return explorer, reference
+    if (tested := contender(learner, tune)).name in (explorer.name, reference.name):
         tested = dataclasses.replace(tested, name=f"{tested.name} (yours)")
-    return tested, reference
+    return tested, reference, explorer
 
 
 def separation(
@@ -123,7 +125,7 @@ def separation(
     """Measure how regret grows for the best tuning against the worst instance, at each horizon.
 
     Each part sets an ε-explorer beside a √T learner: "zero_one", "surrogate", and if asked for, "linear". A
-    `learner` of your own takes the explorer's place, with its parameter `tune` searched. A `budget` in seconds
+    `learner` of your own is set beside both, with its parameter `tune` searched. A `budget` in seconds
     shrinks the horizons until the estimated time fits. `announce` is told that estimate and the horizons before
     play, and `progress` the share done and the curve at work. The numbers do not depend on `workers`, which
     defaults to all cores, or on a Dask `scheduler`. Games are stored in the folder `out`, if one is given, and

@@ -83,7 +83,8 @@ def draw(parts: list[Part], columns: int = 2) -> Figure:
         axes = figure.add_subplot(rows, across, place)
         axes.set_xscale("log", base=2)
         axes.set_yscale("log")
-        for (name, curve), style in zip(part.curves.items(), (_TESTED, _REFERENCE), strict=True):
+        styles = (_TESTED, _REFERENCE) if len(part.curves) == 2 else (STYLES[2], _REFERENCE, _TESTED)
+        for (name, curve), style in zip(part.curves.items(), styles, strict=True):
             _draw_curve(axes, name, curve, *style)
         if part.bounds:
             _draw_bounds(axes, part, part.bounds.crossing)

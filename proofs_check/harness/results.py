@@ -120,7 +120,7 @@ class Bounds:
 
 @dataclass(frozen=True)
 class Part:
-    """`curves` holds the learner under test first, and then the √T reference."""
+    """`curves` holds the learner under test first, then the √T reference, and after a user's learner the explorer."""
 
     kind: str
     adversary: str
@@ -138,7 +138,7 @@ class Part:
     @property
     def difference(self) -> tuple[float, float] | None:
         """The interval of the first exponent minus the second."""
-        first, second = (curve.fit.replicates for curve in self.curves.values())
+        first, second, *_ = (curve.fit.replicates for curve in self.curves.values())
         return None if first is None or second is None else interval(first - second)
 
     @property
@@ -150,7 +150,7 @@ class Part:
 
     @property
     def conclusion(self) -> str:
-        first, second = self.curves
+        first, second, *_ = self.curves
         finding = {
             "separated": f"the regret of {first} grows faster than that of {second}",
             "not separated": f"the exponent of {first} is less than {MARGIN} above that of {second}",

@@ -56,7 +56,11 @@ def test_the_numbers_depend_on_the_seed_and_not_on_the_workers():
 @pytest.mark.parametrize(("learner", "tune", "kind"), [("exp4", "eta", "zero_one"), ("gaptron", "gamma", "surrogate")])
 def test_a_root_t_learner_is_not_separated(learner, tune, kind):
     part = proofs_check.separation(learner, tune, parts=[kind], quick=True, horizons=[256, 1024, 4096]).parts[kind]
-    assert list(part.curves) == [f"{learner} (yours)", learner]
+    assert list(part.curves) == [
+        f"{learner} (yours)",
+        learner,
+        *{"exp4": ["epsilon_greedy"], "gaptron": ["banditron"]}[learner],
+    ]
     assert part.verdict != "separated"
     assert part.conclusion.startswith("On these instances")
 

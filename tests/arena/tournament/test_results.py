@@ -96,6 +96,7 @@ def test_the_report_stands_alone_and_names_stay_text(found, cli):
     assert files.pop().name == "my own.pdf"
     assert len(files) == sum(link.startswith("data:") for link in page.links) == 7
     assert all(file.read_bytes().startswith(b"%PDF") and b"/Type3" not in file.read_bytes() for file in files)
+    assert all(file.with_suffix(".png").read_bytes().startswith(b"\x89PNG") for file in files)
     legend = found.plot_regret("two_front:q=0", ax=axes()).get_legend()
     assert any("_hidden" in text.get_text() for text in legend.get_texts())
 
