@@ -41,6 +41,16 @@ def portable_game(game: Rules, spec: GameSpec | None) -> dict[str, Any]:
     return {"rules": None, "game": fields}
 
 
+def flaw_in(error: Exception) -> str:
+    """What is wrong with a stored file, in a few words."""
+    from pydantic import ValidationError
+
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    return f"{type(error).__name__}: {error}"
+
+
 def plain(value: Any) -> Any:
     """Nested dataclasses as JSON holds them, in which a number that is not finite is null."""
     if isinstance(value, Rules):

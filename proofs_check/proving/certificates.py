@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationEr
 
 from arena import ArenaError, Learner, Theorem
 from arena.extend import GameSpec, game_spec, make, portable_name
-from proofs_check.claims.specs import plain, portable
+from proofs_check.claims.specs import flaw_in, plain, portable
 from proofs_check.claims.stating import Question, variants_of
 from proofs_check.proving import checker
 from proofs_check.proving.prover import Proved, proved
@@ -123,13 +123,13 @@ def _check(stored: _Case, scope: Scope, upper: float | None) -> Proved:
 
 def replayed(saved: Mapping[str, Any], file: object, learner: Learner | str | None) -> Checked:
     """Nothing in the file is trusted but its claim. The problems are made anew, from the learner's code."""
-    if saved["format_version"] != FORMAT_VERSION:
+    if saved["format_version"] > FORMAT_VERSION:
         raise ArenaError(f"{file} is a certificate of format version {saved['format_version']}. Upgrade regret-arena.")
     try:
         stored = _Certificate.model_validate(saved)
         theorems = [Theorem(**each) for each in stored.theorems]
     except (ValidationError, TypeError, AttributeError) as error:
-        raise ArenaError(f"{file} is no certificate that arena prove wrote ({str(error).splitlines()[0]}).") from None
+        raise ArenaError(f"{file} is no certificate that arena prove wrote ({flaw_in(error)}).") from None
     if (given := learner or stored.learner) is None:
         raise ArenaError("The certificate was made with a Python object as its learner. Give that again, as learner=.")
     spec = game_spec(stored.rules)

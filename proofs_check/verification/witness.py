@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
 from arena.extend import GameSpec, GivenGame, as_finite, compiled_or_not, game_spec, installed_theorems, make
@@ -24,7 +24,7 @@ from proofs_check.claims.replays import Case, Opening, Turn
 from proofs_check.claims.samples import Comparator, Sample
 from proofs_check.claims.scoring import Conditions, Sampler
 from proofs_check.claims.sides import sampler_for
-from proofs_check.claims.specs import absolute, plain, portable, portable_game
+from proofs_check.claims.specs import absolute, flaw_in, plain, portable, portable_game
 from proofs_check.claims.stating import as_claim, find_theorem
 from proofs_check.claims.tunings import Tuning, left_open, tuned
 from proofs_check.evidence.betting import Bet, bet_for
@@ -174,13 +174,6 @@ def _needed(what: str, given: Any, stored: Any) -> Any:
     return stored if given is None else given
 
 
-def _flaw(error: Exception) -> str:
-    if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-    return f"{type(error).__name__}: {error}"
-
-
 def _replay_lemma(saved: _LemmaWitness, learner: Learner, theorem: Theorem, game: Rules) -> Replay:
     lemma = next((each for each in in_order(theorem) if each.name == saved.lemma), None)
     if lemma is None:
@@ -325,7 +318,7 @@ def replay(
     except OSError as error:
         raise ArenaError(f"Cannot read {witness}: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError) as error:
-        raise ArenaError(f"{witness} is no witness that arena verify wrote ({_flaw(error)}).") from None
+        raise ArenaError(f"{witness} is no witness that arena verify wrote ({flaw_in(error)}).") from None
     spec = game_spec(_needed("game", game, saved.rules)).allowing(saved.game)
     for name in saved.game.keys() - {*spec.fields, "horizon"}:
         raise ArenaError(f"{witness} is no witness of this game: {spec.refusal(name)}")
