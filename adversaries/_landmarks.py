@@ -11,6 +11,7 @@ from arena import Adversary, Rules
 from arena.base.arrays import Floats, as_finite
 from arena.base.parameters import check_array
 from arena.core.spaces import TOLERANCE
+from arena.engine.coins import original_of
 
 ROUNDS_AHEAD = 1024  # random numbers are drawn for this many rounds at a time
 SAMPLES, MOST_ADDED = 512, 8  # random moves that are tried beside the landmarks, and how many of them may be kept
@@ -90,16 +91,16 @@ def _contrasts(losses: Floats, scores: Floats) -> Floats:
 
 
 class _Same:
-    """Equal only for the very same game, which need not be hashable."""
+    """Equal only for the very same game, which need not be hashable, and for those that matches build anew from it."""
 
     def __init__(self, game: Rules) -> None:
-        self.game = game
+        self.game, self.original = game, original_of(game)
 
     def __hash__(self) -> int:
-        return id(self.game)
+        return id(self.original)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.game is self.game
+        return isinstance(other, _Same) and other.original is self.original
 
 
 @functools.lru_cache(maxsize=4)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import warnings
+import weakref
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ from arena.core.rules import Rules
 _Player = TypeVar("_Player", bound=Player)
 _STREAMS = {"learner": (0,), "adversary": (1,), "draws": (2,), "referee": (2, 0)}
 _FIRST, _EVERY = 32, 16  # the calls of a policy around which its generators are looked at
+_originals: dict[int, Rules] = {}  # by the id of each fresh game, which need not be hashable
 
 
 def stream(seed: int, owner: str) -> np.random.Generator:
@@ -55,8 +57,16 @@ def fresh_game(game: Rules) -> Rules:
         if is_own(game):
             fields = {each.name: getattr(game, each.name) for each in dataclasses.fields(game) if each.init}  # type: ignore[arg-type]
             again = dataclasses.replace(game, **copied(fields))  # type: ignore[type-var]
-            return again if digest(again, follows=by_name) == digest(game, follows=by_name) else game
+            if digest(again, follows=by_name) == digest(game, follows=by_name):
+                weakref.finalize(again, _originals.pop, id(again))
+                _originals[id(again)] = original_of(game)
+                return again
     return game
+
+
+def original_of(game: Rules) -> Rules:
+    """The game that `fresh_game` built this one from, or else itself. It outlives a match, so a cache may know it."""
+    return _originals.get(id(game), game)
 
 
 def _source(generator: Any) -> Any:

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from helpers import Calls, Z, same_transcript
 
+import adversaries._landmarks
 import arena
 from arena.plugins.games import game_spec
 
@@ -160,6 +161,15 @@ def test_an_array_that_a_compiled_referee_makes_is_freed():
 
     peak(10)
     assert peak(20_000) - peak(2000) < 18_000 * 24  # the coins take 8 bytes a round, and a leak would take over 100
+
+
+def test_the_landmarks_of_a_users_game_are_found_once_though_each_match_builds_it_anew(monkeypatch):
+    met, landmarks = [], adversaries._landmarks.Landmarks
+    monkeypatch.setattr("adversaries._landmarks.Landmarks", lambda game: met.append(game) or landmarks(game))
+    for game in games.Arms(5), games.Arms(5):
+        for seed in range(3):
+            arena.play("uniform", "random_moves", game, seed=seed)
+    assert len(met) == 2
 
 
 def test_random_moves_hide_a_comparator_by_their_gap():
