@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from arena import ArenaError, Box
+from arena import ArenaError
 from arena.extend import GameOption, Json, console, progress_bar, table, to_json, whole_number
 from proofs_check.claims.options import LearnerSpec
 
@@ -39,6 +39,7 @@ def _history(entry: dict[str, Any]) -> str:
 
 
 def _minimax_of(game: Any, as_json: bool) -> None:
+    from arena import Box
     from proofs_check.exact.finite import TreeLearner
     from proofs_check.exact.minimax import minimax as solve
 
