@@ -11,7 +11,7 @@ import numpy as np
 from arena import Result, Simplex, Theorem
 from arena.extend import Comparison, Floats
 
-EFFORT = 1500.0  # of finding it
+EFFORT = 5000.0  # of finding it
 _REFINEMENTS = 6  # halvings of the grid's step beside the best point
 _SHARES = (0.0, *(4.0**-power for power in range(10, -1, -1)))
 _NORMS = (4.0, 16.0, 64.0, 256.0, 1e3, 1e4, 1e6, 1e9, 1e13, 1e20, 1e30, 1e45, 1e65, 1e90)  # where there is no domain
