@@ -57,4 +57,6 @@ def worst_descent(steps: Sequence[float], radius: float = 1.0, gradient_norm: fl
     _, upper, game, gradients = worst_case(scope, len(etas))
     comparator, moves = game.best_comparator(gradients.sum(axis=0)), etas[:, None] * gradients
     value = float(np.vdot(gradients, moves - moves.cumsum(axis=0) - comparator))
+    if not value >= 0.99 * upper:  # with no projection the program is exact, so its two ends must meet
+        raise ArenaError(f"The semidefinite program was not solved: the worst regret is from {value:g} to {upper:g}.")
     return Descent(value, upper, etas, gradients, comparator)

@@ -166,7 +166,11 @@ def test_a_solver_that_fails_gives_a_refusal(call, monkeypatch):
     def fail(*_, **__):
         raise cvxpy.SolverError
 
+    def stall(*_):
+        raise np.linalg.LinAlgError
+
     monkeypatch.setattr(cvxpy.Problem, "solve", fail)
+    monkeypatch.setattr("proofs_check.proving.finding.semidefinite._stepped", stall)
     with pytest.raises(arena.ArenaError, match=r"not solved|no G-optimal design"):
         call()
 
