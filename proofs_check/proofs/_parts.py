@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from arena.extend import Floats
 from proofs_check.claims.lemma import lemma
@@ -29,7 +28,7 @@ def unit_losses(r: Round) -> Floats:
 
 
 def soft_minimum(eta: float, losses: Floats) -> float:
-    return float(-special.logsumexp(-eta * losses) / eta)
+    return float(-np.logaddexp.reduce(-eta * losses) / eta)
 
 
 def softmax(scores: Floats) -> Floats:

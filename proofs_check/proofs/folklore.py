@@ -24,8 +24,9 @@ def _quadratic(r: Round, v: Floats) -> float:
 
 def _stability(r: Round) -> float:
     """¼·tr(MH)."""
-    hessian = np.kron(np.diag(r.p) - np.outer(r.p, r.p), np.outer(r.x, r.x))
-    return inner(r.learner.state.inverse, hessian) / 4
+    p, x = r.p, r.x
+    along = x @ (r.learner.state.inverse.reshape(len(p), len(x), len(p), len(x)) @ x)  # H = (diag p − ppᵀ) ⊗ xxᵀ
+    return inner(along, np.diag(p) - np.outer(p, p)) / 4
 
 
 @lemma("==")

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from arena.extend import Floats
 from proofs_check.claims.lemma import lemma
@@ -12,7 +11,8 @@ from proofs_check.proofs._parts import soft_minimum, softmax, unit_losses
 
 
 def _mix_loss(p: Floats, eta: float, losses: Floats) -> float:
-    return float(-special.logsumexp(-eta * losses, b=p) / eta)
+    with np.errstate(divide="ignore"):  # SciPy's logsumexp takes many times as long on so few numbers
+        return float(-np.logaddexp.reduce(np.log(p) - eta * losses) / eta)
 
 
 def _steps(path: Path) -> Floats:

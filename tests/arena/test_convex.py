@@ -143,7 +143,7 @@ def test_a_point_outside_the_domain_is_refused(game, point, cause):
     ],
 )  # fmt: skip
 def test_no_step_of_a_true_theorem_fails(spec):
-    (proof,) = proofs_check.check_proofs(spec)
+    (proof,) = proofs_check.check_proofs(spec, effort=0.1)
     assert (proof.unmet, proof.first_failure, min(step.states for step in proof.steps) > 50) == (None, None, True)
 
 

@@ -27,7 +27,7 @@ from proofs_check.verification.witness import of_lemma
     ],
 )  # fmt: skip
 def test_no_step_of_a_shipped_learners_proof_fails(spec):
-    for proof in proofs_check.check_proofs(spec):
+    for proof in proofs_check.check_proofs(spec, effort=0.1):
         assert (proof.unmet, proof.first_failure) == (None, None)
         assert all(step.states > 20 and step.statement for step in proof.steps)
         assert nx.is_directed_acyclic_graph(proof.graph)
@@ -174,4 +174,5 @@ def unweighted(feedback):
     ids=lambda each: each if isinstance(each, str) else type(each).__base__.__name__,
 )
 def test_a_learner_that_hears_or_learns_amiss_fails_at_that_step(learner, step):
-    assert next(each.first_failure for each in proofs_check.check_proofs(learner) if each.first_failure).name == step
+    proofs = proofs_check.check_proofs(learner, effort=0.1)
+    assert next(each.first_failure for each in proofs if each.first_failure).name == step

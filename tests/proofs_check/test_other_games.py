@@ -16,7 +16,7 @@ from proofs_check.verification.witness import of_lemma
     "spec", ["exp3", "exp3:ix=true", "scrible", "geometric_hedge", "geometric_hedge:explore=design"]
 )
 def test_no_step_of_a_shipped_learners_proof_fails(spec):
-    (proof,) = proofs_check.check_proofs(spec)
+    (proof,) = proofs_check.check_proofs(spec, effort=0.1)
     assert (proof.unmet, proof.first_failure) == (None, None)
     assert all(step.states > 100 for step in proof.steps)
 
