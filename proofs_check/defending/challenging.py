@@ -16,7 +16,8 @@ from proofs_check.defending import candidates
 from proofs_check.defending.experiment import theorem_for
 from proofs_check.defending.searching import Defending
 
-_EFFORT, _ROUNDS, _FEWEST = 0.15, 2**16, 6  # of the search; and the rounds and the games that measure at one horizon
+_EFFORT = 0.15  # of the search
+_ROUNDS, _FEWEST, _MOST = 2**16, 6, 128  # the rounds and the games that measure at one horizon
 
 
 class Measured(NamedTuple):
@@ -39,7 +40,10 @@ def beaten_by(curve: Sequence[Measured], seed: int, workers: int | None) -> str 
         best = Defending(*setting, False, False, _EFFORT, seed, workers, lambda *_: None).run(math.inf)[0].best
         script, values = next(each for each in scripts if each.name == best.family), dict(best.values)
         for (game, adversary, regret), side in (first, -1), (last, 1):
-            mirror, seeds = Mirror(adversary, theorem, game, None), range(max(_FEWEST, _ROUNDS // game.horizon))
+            mirror, seeds = (
+                Mirror(adversary, theorem, game, None),
+                range(min(_MOST, max(_FEWEST, _ROUNDS // game.horizon))),
+            )
             own = 2 * mirror.bound - mirror.measure(script.make(values, game), Comparator("hindsight"), seeds).regrets
             shares.append((own.mean() + side * 3 * own.std(ddof=1) / math.sqrt(len(own))) / max(regret, 1e-9))
         if shares[1] < max(0.1, min(shares[0], 1) / 2):
