@@ -189,5 +189,8 @@ def test_the_rate_of_a_game_in_a_users_file(cli):
     status, out, _ = cli("rate", "hopeless", "--learner", "uniform", *options)
     assert (status, json.loads(out)["exponent"], Path("rate/rate.png").exists()) == (0, pytest.approx(1), True)
     status, out, _ = cli("rate", "mine.py:Arms", "--learner", "uniform", *options)
-    assert (status, json.loads(out)["exponent"]) == (0, pytest.approx(1))
+    found = json.loads(out)  # on arms a short script beats this learner, so its exponent is not given as the game's
+    assert (status, found["local_slopes"], found["exponent"]) == (0, pytest.approx([1, 1]), None)
+    assert "a short script has a regret of" in found["declined"]
+    assert "uniform alone grows like T^1.000" in found["notes"][-1]
     assert "Give --learner" in cli("rate", "mine.py:Arms")[2]
