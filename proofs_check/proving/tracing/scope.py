@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from arena import Learner, Range, Rules, Theorem
+from arena import ArenaError, Learner, Range, Rules, Theorem
 from arena.extend import Formula, GameSpec, declared_range, parameters_of
 from proofs_check.claims.tunings import left_open
 from proofs_check.proving import terms
@@ -108,7 +108,11 @@ class Scope:
             )
         values = dict.fromkeys(self.theorem.names(), 2.0) | {name: 0.0}
         divisors = [each.right for each in parts if isinstance(each, ast.BinOp) and isinstance(each.op, ast.Div)]
-        return self.theorem.value(values) == math.inf and any(name in Formula(ast.unparse(e)).names for e in divisors)
+        try:
+            is_infinite = self.theorem.value(values) == math.inf
+        except ArenaError:  # it needs more than numbers, as a sum over the gaps does
+            return False
+        return is_infinite and any(name in Formula(ast.unparse(e)).names for e in divisors)
 
     def pinned(self, name: str) -> ast.expr | None:
         """Its formula, if the theorem assumes that it is 1 over something, as in eta*curvature == 1."""
