@@ -224,7 +224,8 @@ def test_a_violation_that_a_new_process_does_not_see_is_not_reported():
     assert (found.verdict, found.witness, "a new process did not" in found.reason) == ("inconclusive", None, True)
 
 
-def test_the_default_output_is_short_and_the_table_is_for_verbose(cli):
+def test_the_default_output_is_short_and_the_table_is_for_verbose(cli, monkeypatch):
+    monkeypatch.setattr("proofs_check.proving.certificates.quickly_proved", lambda *_: None)  # the search's own words
     options = "--horizons", "64,256", "--effort", 0.02, "--arms", 2, "--workers", 1
     (status, short, _), (_, long, _) = (cli("verify", "hedge", *options, *more) for more in ((), ("--verbose",)))
     assert (status, len(short.splitlines()) <= 14, "Covered: T = 64, 256; K = 2" in short) == (0, True, True)

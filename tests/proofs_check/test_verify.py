@@ -177,7 +177,8 @@ class Hedge(arena.Learner):
         self.totals += feedback.losses
 
 
-def test_a_tight_bound_holds_and_says_how_far_whatever_the_number_of_workers():
+def test_a_tight_bound_holds_and_says_how_far_whatever_the_number_of_workers(monkeypatch):
+    monkeypatch.setattr("proofs_check.proving.certificates.quickly_proved", lambda *_: None)  # the search's own words
     claim = EXPERTS | {"bound": "sqrt(T*log(K)/2)", "horizons": [64, 256, 1024], "effort": 0.1}
     found, again = (proofs_check.verify(Hedge(), **claim | {"workers": count}) for count in (1, 2))
     assert (found.verdict, found.reach, "up to T = 1,024" in found.reason) == ("holds", 1024, True)
