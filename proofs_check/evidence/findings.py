@@ -123,7 +123,7 @@ class Verification:
     def assurance(self) -> str:
         """How far the verdict can be trusted."""
         if self.witness is None:
-            return "arena prove prints the proof, and writes its certificate." if self.proved else EVIDENCE
+            return "For the proof and its certificate, run arena prove." if self.proved else EVIDENCE
         if len(self.witness.get("seeds", ())) < 2:
             return "One game shows it, by more than round-off."
         return f"A false alarm has a chance of at most {FALSE_ALARM}."

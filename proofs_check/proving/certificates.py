@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError
 
 from arena import ArenaError, Learner, Theorem
-from arena.extend import GameSpec, game_spec, make, portable_name
+from arena.extend import FAULTS, GameSpec, game_spec, make, portable_name
 from proofs_check.claims.specs import flaw_in, plain, portable
 from proofs_check.claims.stating import Question, variants_of
 from proofs_check.proving import checker
@@ -83,7 +83,7 @@ def quickly_proved(given: Learner | str, question: Question, work: float, longes
     try:
         scopes = (scope_of(given, each, question.sized, question.horizons) for each in question.theorems)
         return all_covered([(each, proved(dataclasses.replace(each, work=work), longest)) for each in scopes])
-    except Refused:
+    except (Refused, *FAULTS):  # nobody asked for this proof, so no failure of it may end the search
         return None
 
 
