@@ -264,7 +264,7 @@ def commands(file):
 WHERE = {
     "dynamic": ["--horizons", "4096", "--game", "convex:dim=1,family=linear,radius=1,gradient_norm=1"],
     "intervals": ["--horizons", "1024", "--arms", "2"],
-    "second_order": ["--horizons", "1024", "--arms", "3", "--effort", "1"],
+    "second_order": ["--effort", "1"],
     "specialists": ["--horizons", "64", "--effort", "1"],
     "corruption": ["--horizons", "1024", "--arms", "2"],
     "calibration": ["--horizons", "256"],
