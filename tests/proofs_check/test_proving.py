@@ -161,6 +161,10 @@ def test_a_fault_that_no_game_would_show_is_not_proved(tmp_path, line):
     assert refusal(plugin(tmp_path, line), ROOT_T)
 
 
+def test_a_learner_that_iterates_a_solver_is_refused_and_not_followed_for_ever():
+    assert "grow too large" in refusal("tsallis_inf", "4*sqrt(K*T) + 1", arms=2)
+
+
 def test_a_refusal_names_the_users_line(tmp_path, cli):
     learner = plugin(tmp_path, "g = g * (self.rng.random() > 1e-12)")
     claim = "--regret", "external", "--bound", ROOT_T, "--effort", "0.01", "-T", "16", "--workers", "1"

@@ -35,7 +35,6 @@ _SIGNS: dict[type, str] = {
     ast.Mod: "%", ast.BitAnd: "&", ast.BitOr: "|", ast.Gt: ">", ast.GtE: ">=", ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==",
     ast.NotEq: "!=",
 }  # fmt: skip
-_MOST_STEPS = 200_000  # statements in one run
 _HOOKS = "__getattr__", "__getattribute__", "__setattr__", "__slots__", "__bool__", "__len__", "__del__", "__new__"
 OVERRIDES: dict[Any, library.Function] = {}
 """For methods of the product's base classes, what stands in for them."""
@@ -214,9 +213,7 @@ class Interpreter:
     def block(self, statements: Sequence[ast.stmt], frame: Frame) -> None:
         for node in statements:
             try:
-                self.run.steps += 1
-                if self.run.steps > _MOST_STEPS:
-                    raise Refused(f"a round takes more than {_MOST_STEPS:,} steps")
+                self.run.signs.step()
                 self.statement(node, frame)
             except (
                 Refused,

@@ -33,7 +33,7 @@ class Posed:
         if case.first != case.last:
             setting.constants["T"] = [case.first, case.last, False, False]
         self.tuning = {name: self._parameter(name) for name in case.searched}
-        self.signs = Signs({name: each for name, each in setting.constants.items() if each != "vector"})
+        self.signs = Signs({name: each for name, each in setting.constants.items() if each != "vector"}, scope.work)
         self.start = started(run := Run(self.signs), scope.learner, self.tuning, setting.game)
         own = {name: self.start.attributes.get(name) for name in parameters_of(type(scope.learner))}
         own = {name: each for name, each in own.items() if isinstance(each, NUMBERS)} | self.start.attributes.get(

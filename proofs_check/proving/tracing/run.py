@@ -47,14 +47,21 @@ _BRANCHES = "it branches on a value that depends on the losses or on the round"
 class Signs:
     """The checker's algebra, on terms. A variable that has no range among the `ranges` may be anything."""
 
-    def __init__(self, ranges: Mapping[str, Any]) -> None:
+    def __init__(self, ranges: Mapping[str, Any], work: float = 1e6) -> None:
         self.ranges, self._table, self._algebra, self._values = (
             ranges,
             Table(),
-            checker.Algebra(_WORK),
+            checker.Algebra(min(work, _WORK)),
             dict[str, Any](),
         )
         self._world = checker.World(self._algebra, self._table.nodes, self._values)
+        self._statements = work / 5
+
+    def step(self) -> None:
+        """Count one statement. All the runs of one trace share these signs, and so this limit."""
+        self._statements -= 1
+        if self._statements < 0 or self._algebra.work <= 0:
+            raise Refused("its formulas grow too large, as those of a solver that iterates do")
 
     def _value(self, given: Term) -> checker.Poly:
         place = self._table(given)
@@ -92,7 +99,7 @@ class Run:
         self.conditions: list[tuple[Term, bool]] = []
         self.norms: dict[Term, Term] = {}
         self.is_outside: dict[Term, bool] = {}
-        self.merges, self.steps, self._decided = False, 0, dict[Any, int]()
+        self.merges, self._decided = False, dict[Any, int]()
 
     def decide(self, key: Any, ways: Sequence[Sequence[tuple[Term, bool]]]) -> int:
         """Which of those ways it goes, each of which has its conditions. The same question gets the same answer."""

@@ -27,6 +27,7 @@ def _first_line(node: Any) -> int:
     return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))  # type: ignore[no-any-return]
 
 
+@functools.lru_cache(maxsize=256)
 def tree_of(code: types.CodeType) -> ast.FunctionDef | ast.Lambda:
     annotations = code.co_flags & 0x1000000  # from __future__ import annotations
     for _ in range(2):  # the lines that Python has kept may be those of an earlier file of that name
