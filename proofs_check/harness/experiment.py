@@ -102,9 +102,9 @@ def _contenders(setup: Setup, learner: Learner | str | None, tune: str | None) -
     explorer, reference = contender(*setup.explorer), contender(*setup.reference)
     if learner is None:
         return explorer, reference
-    if (tested := contender(learner, tune)).name in (explorer.name, reference.name):
+    if (tested := contender(learner, tune)).name == reference.name:
         tested = dataclasses.replace(tested, name=f"{tested.name} (yours)")
-    return tested, reference, explorer
+    return (tested, reference) if tested.name == explorer.name else (tested, reference, explorer)
 
 
 def separation(

@@ -146,7 +146,7 @@ def test_a_plain_learner_is_compiled_if_that_pays_or_else_a_note_says_why_not(mo
     asked, name = {}, learner.__name__
     monkeypatch.setattr(experiment, "time_games", timed)
     in_python = run()
-    assert asked == {name: [False], "exp4": [False]}
+    assert asked == {name: [False], "exp4": [False], "epsilon_greedy": [False]}
     monkeypatch.setattr("arena.engine.opening.PAYS", 1000)
     found = run()
     assert asked[name] == tries
