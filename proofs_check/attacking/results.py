@@ -41,8 +41,34 @@ def check_page_file(file: Path) -> None:
     check_writable(file)
 
 
+class OverHorizons:
+    """What follows from `regrets`, which has a row for each of the `horizons`, and a column for each seed."""
+
+    horizons: tuple[int, ...]
+    regrets: Floats
+
+    @property
+    def regret(self) -> float:
+        """The mean at the longest horizon."""
+        return float(self.regrets[-1].mean())
+
+    @property
+    def standard_errors(self) -> Floats:
+        errors: Floats = self.regrets.std(axis=1, ddof=1) / np.sqrt(self.regrets.shape[1])
+        return np.where(errors > 1e-12 * np.abs(self.regrets).max(axis=1), errors, 0.0)
+
+    @property
+    def fit(self) -> Fit:
+        return fit_over_seeds(self.horizons, self.regrets)
+
+    @property
+    def exponent(self) -> float | None:
+        """Of the regret against T. If it is None, `fit.declined` says why."""
+        return self.fit.exponent
+
+
 @dataclass(frozen=True)
-class FoundAttack:
+class FoundAttack(OverHorizons):
     """The worst adversary that was found for a learner. `words` tell what it does, and `source` is its plugin.
 
     `regrets` has a row for each of the `horizons`, and a column for each of the `seeds`, which the search did not use.
@@ -74,25 +100,6 @@ class FoundAttack:
         if self.bounds is None:
             return "regret/√T", self.regrets.mean(axis=1) / np.sqrt(self.horizons)
         return "right side" if self.kind == "claim" else "bound", self.bounds
-
-    @property
-    def regret(self) -> float:
-        """The mean at the longest horizon."""
-        return float(self.regrets[-1].mean())
-
-    @property
-    def standard_errors(self) -> Floats:
-        errors: Floats = self.regrets.std(axis=1, ddof=1) / np.sqrt(len(self.seeds))
-        return np.where(errors > 1e-12 * np.abs(self.regrets).max(axis=1), errors, 0.0)
-
-    @property
-    def fit(self) -> Fit:
-        return fit_over_seeds(self.horizons, self.regrets)
-
-    @property
-    def exponent(self) -> float | None:
-        """Of the regret against T. If it is None, `fit.declined` says why."""
-        return self.fit.exponent
 
     def save(self, file: str | os.PathLike[str]) -> str:
         """Write the plugin, and return its spec. A file that holds something else is refused."""

@@ -9,11 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from arena import ArenaError, Rules
-from arena.extend import Fit, Floats, fit_over_seeds
-from proofs_check.attacking.results import write_plugin
+from arena.extend import Floats
+from proofs_check.attacking.results import OverHorizons, write_plugin
 from proofs_check.claims.specs import plain
 from proofs_check.evidence.findings import Finding
 from proofs_check.evidence.ledger import FALSE_ALARM
@@ -21,7 +19,7 @@ from proofs_check.exact.bayes import Bayes
 
 
 @dataclass(frozen=True)
-class Defence:
+class Defence(OverHorizons):
     """The best learner that was found against an adversary. `words` tell what it does, and `source` is its plugin.
 
     `regrets` has a row for each of the `horizons`, on seeds that the search did not use. `arena.play` takes the
@@ -48,24 +46,6 @@ class Defence:
     games: Sequence[Finding] = ()
     to_try: Mapping[str, Any] = field(default_factory=dict)
     witness: Mapping[str, Any] | None = field(default=None, repr=False)
-
-    @property
-    def regret(self) -> float:
-        """The mean at the longest horizon."""
-        return float(self.regrets[-1].mean())
-
-    @property
-    def standard_errors(self) -> Floats:
-        return self.regrets.std(axis=1, ddof=1) / np.sqrt(self.regrets.shape[1])  # type: ignore[no-any-return]
-
-    @property
-    def fit(self) -> Fit:
-        return fit_over_seeds(self.horizons, self.regrets)
-
-    @property
-    def exponent(self) -> float | None:
-        """Of the regret against T. If it is None, `fit.declined` says why."""
-        return self.fit.exponent
 
     def save(self, file: str | os.PathLike[str]) -> str:
         """Write the plugin, and return its spec. A file that holds something else is refused."""
