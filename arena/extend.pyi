@@ -84,6 +84,7 @@ from .engine.opening import compiled_or_not as compiled_or_not
 from .engine.opening import open_match as open_match
 from .engine.opening import sides_that_pay as sides_that_pay
 from .jit.decorator import entry as entry
+from .jit.decorator import inner as inner
 from .jit.events import compiling as compiling
 from .plugins.files import run_file as run_file
 from .plugins.games import GameSpec as GameSpec

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from proofs_check.scripts.kinds import KINDS
 from proofs_check.scripts.palette import Palette
-from proofs_check.scripts.script import KINDS, MOST_PHASES, ONE, Amount, Draft, Event, Move, Phase, Rule, Script
+from proofs_check.scripts.script import MOST_PHASES, ONE, Amount, Draft, Event, Move, Phase, Rule, Script
 
 POWERS = (0, 1 / 3, 1 / 2, 2 / 3, 1)
 _MOST_MOVES = 12  # to which a mutation adds

@@ -12,7 +12,8 @@ import numpy as np
 from adversaries._landmarks import Landmarks, costs_of
 from arena import Choice, Rules, Space
 from arena.extend import Floats
-from proofs_check.scripts.script import ADAPTIVE, PRICED, Epochs, Kind, Move, Reading, Rule, Script
+from proofs_check.scripts.kinds import KINDS
+from proofs_check.scripts.script import Epochs, Move, Reading, Rule, Script
 from proofs_check.scripts.scripted import width_of
 
 _TIE_BREAK = 1e-4
@@ -162,12 +163,8 @@ class Palette:
             losses = np.linalg.lstsq(points - points.mean(axis=0), losses - losses.mean(), rcond=None)[0]
         return tuple((losses.round(6) + 0.0).tolist())
 
-    def allows(self, kind: Kind) -> bool:
-        if kind == "edge":
-            return self.game.counts_mistakes and self.contexts.shape[0] > 1 and "policy" in self.readings
-        if kind == "outrun" and self.game.choices is None:
-            return False
-        return not self.has_labels if kind == "coins" else bool(self.readings) or kind not in ADAPTIVE
+    def allows(self, kind: str) -> bool:
+        return KINDS[kind].suits(self.game, self.readings)
 
     def _mixes(self, script: Script, rule: Rule) -> bool:
         """Whether the most extreme outcomes that coins can put together from its two moves are the game's."""
@@ -180,7 +177,7 @@ class Palette:
         script = script.tidied()
 
         def priced(rule: Rule) -> Rule:
-            costs = (self._costs(script.moves[each]) for each in rule.moves if rule.kind in PRICED)
+            costs = (self._costs(script.moves[each]) for each in rule.moves if rule.definition.is_priced)
             return replace(rule, costs=tuple(costs))
 
         if script.is_adaptive and script.reads not in self.readings:
@@ -189,6 +186,6 @@ class Palette:
             script = replace(script, reads=self.readings[0]).tidied()
         if not all(self.allows(each.kind) for each in script.rules) or (script.slides and script.reads != "policy"):
             return None
-        if not all(self._mixes(script, each) for each in script.rules if each.kind == "coins"):
+        if not all(self._mixes(script, each) for each in script.rules if each.definition.mixes):
             return None
         return script.with_rules(priced)

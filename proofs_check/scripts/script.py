@@ -4,19 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from arena import Rules
 from arena.extend import Floats, Ints
+from proofs_check.scripts.kinds import KINDS, Kind
 
-Kind = Literal["cycle", "doubling", "draw", "coins", "greedy", "swing", "edge", "outrun"]
 Reading = Literal["policy", "points", "actions"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
-ADAPTIVE = "greedy", "swing", "edge", "outrun"
-PRICED = "greedy", "edge", "outrun"  # the kinds that have costs
-HALVINGS = 10  # of the line along which an "edge" is sought
 MOST_PHASES = 4
 LONGEST_CYCLE = 24  # a longer one is told and written as a table
 _SIGHTS = {"policy": "policy", "points": "weights", "actions": "past"}
@@ -56,19 +52,9 @@ ONE = Amount(1)
 
 @dataclass(frozen=True)
 class Rule:
-    """How a round's move is picked among `moves`, which are places in the script's table.
+    """How a round's move is picked among `moves`, which are places in the script's table. See `kinds.py`."""
 
-    A "cycle" plays them in turn, `hold` rounds each; in a "doubling" one, each turn is twice as long as the last.
-    A "draw" is uniform. "coins" takes each number of the outcome from one of two moves, by a fair coin.
-    "greedy" plays the move whose row of `costs` has the greatest inner product with what the script reads.
-    "swing" plays its first move until `entry` of what it reads is above `high`, then the other until it is below `low`.
-    "edge" takes, of its moves after the first, the one whose label is least likely. It slides that x towards the first
-    move's, until the label's probability is halfway to what it is there: to the edge of the learner's decision.
-    "outrun" is greedy for what a move costs the learner beyond what it costs exponential weights, of the step 1/`hold`,
-    that have seen all the costs of such rounds: that is, for regret.
-    """
-
-    kind: Kind
+    kind: str
     moves: tuple[int, ...]
     hold: Amount = ONE
     costs: tuple[tuple[float, ...], ...] = ()
@@ -76,9 +62,13 @@ class Rule:
     low: float = 0.5
     high: float = 0.5
 
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise ValueError(f"there is no kind of rule called {self.kind!r}")
+
     @property
-    def is_adaptive(self) -> bool:
-        return self.kind in ADAPTIVE
+    def definition(self) -> Kind:
+        return KINDS[self.kind]
 
     @property
     def is_table(self) -> bool:
@@ -156,12 +146,12 @@ class Script:
 
     @property
     def is_adaptive(self) -> bool:
-        return any(rule.is_adaptive for rule in self.rules) or any(phase.event for phase in self.phases)
+        return any(rule.definition.is_adaptive for rule in self.rules) or any(phase.event for phase in self.phases)
 
     @property
     def slides(self) -> bool:
         """Whether it plays contexts between those of its moves."""
-        return any(rule.kind == "edge" for rule in self.rules)
+        return any(rule.definition.slides for rule in self.rules)
 
     @property
     def is_table(self) -> bool:
@@ -170,7 +160,7 @@ class Script:
 
     @property
     def is_random(self) -> bool:
-        return any(rule.kind in ("draw", "coins") for rule in self.rules) or any(each.aside for each in self.phases)
+        return any(rule.definition.is_random for rule in self.rules) or any(each.aside for each in self.phases)
 
     @property
     def is_fixed(self) -> bool:
@@ -180,7 +170,7 @@ class Script:
     @property
     def is_iid(self) -> bool:
         """Whether every round's move is drawn afresh, by one law."""
-        are_drawn = all(rule.kind in ("draw", "coins") or len(rule.moves) == 1 for rule in self.rules)
+        are_drawn = all(rule.definition.is_random or len(rule.moves) == 1 for rule in self.rules)
         return are_drawn and len(self.phases) == 1 and not self.epochs
 
     def mean_outcome(self, horizon: int) -> Floats | None:
@@ -224,13 +214,11 @@ class Script:
             moves = tuple(map(place, rule.moves))
             if len(set(moves)) == 1:
                 return Rule("cycle", moves[:1])
-            if rule.kind == "swing":
-                return Rule("swing", moves[:2], entry=rule.entry, low=min(rule.low, rule.high), high=rule.high)
-            if rule.kind in ("cycle", "doubling"):
-                return Rule(rule.kind, moves, rule.hold)
-            if rule.kind in PRICED:
-                return Rule(rule.kind, tuple(dict.fromkeys(moves)), rule.hold if rule.kind == "outrun" else ONE)
-            return Rule(rule.kind, moves[:2] if rule.kind == "coins" else moves)
+            kind, thresholds = rule.definition, dict[str, Any]()
+            moves = moves[:2] if kind.is_pair else tuple(dict.fromkeys(moves)) if kind.is_priced else moves
+            if kind.has_thresholds:
+                thresholds = {"entry": rule.entry, "low": min(rule.low, rule.high), "high": rule.high}
+            return Rule(rule.kind, moves, rule.hold if kind.is_timed else ONE, **thresholds)
 
         *early, last = self.with_rules(tidy).phases
         early = [
@@ -266,5 +254,5 @@ class Draft:
         self.moves.append(move)
         return len(self.moves) - 1
 
-    def rule(self, kind: Kind, *moves: Move, **settings: Any) -> Rule:
+    def rule(self, kind: str, *moves: Move, **settings: Any) -> Rule:
         return Rule(kind, tuple(map(self.place, moves)), **settings)

@@ -8,25 +8,35 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Choice, CompiledAdversary, CompiledView, Rules, compiled
-from arena.extend import Floats, Ints
-from proofs_check.scripts.script import HALVINGS, KINDS, PRICED, Rule, Script
+from arena.extend import Floats, Ints, inner
+from proofs_check.scripts.kinds import FIRST, KIND, KINDS, SIDE, TIE
+from proofs_check.scripts.script import Rule, Script
 
-CYCLE, DOUBLING, DRAW, COINS, GREEDY, SWING, EDGE, OUTRUN = range(len(KINDS))
-KIND, FIRST, COUNT, ENTRY, SIDE = range(5)  # columns of State.rules; the last is a swing's memory
 RULE, ASIDE, EVENT, EVENT_ENTRY, ABOVE = range(5)  # of State.phases
 END, CHANCE, LEVEL = range(3)  # of State.numbers
-PHASE, PLAYING, EPOCH, SIZE = range(4)  # of State.now
-TIE = 1e-9  # costs that differ by less are equal, so that round-off does not pick the move
+PHASE, EPOCH, SIZE = range(3)  # of State.now
 
 
-@compiled
+def _dispatcher() -> Any:
+    """The `play` of the rule's kind. Compiled code cannot look a function up, so this is one `if` for each."""
+    given, names = "state, view, rule, t, hold", {name: inner(kind.play) for name, kind in KINDS.items()}
+    branches = (f"if kind == {place}: return {name}({given})" for place, name in enumerate(KINDS))
+    scope: dict[str, Any] = {"__name__": __name__, **names}
+    exec("\n    ".join([f"def turn(kind, {given}):", *branches, "return 0"]), scope)
+    return inner(scope["turn"])
+
+
+_turn = _dispatcher()
+
+
+@inner
 def _average(past: Any, window: int, seen: Floats) -> None:
     if past is not None and len(past.actions):
         for k in range(len(seen)):
             seen[k] += ((k == past.actions[-1]) - seen[k]) / window
 
 
-@compiled
+@inner
 def _mean_point(points: Any, p: Floats, seen: Floats) -> None:
     for j in range(len(seen)):
         if points is None:
@@ -37,7 +47,7 @@ def _mean_point(points: Any, p: Floats, seen: Floats) -> None:
                 seen[j] += p[k] * points[k, j]
 
 
-@compiled
+@inner
 def _read(view: CompiledView, oracle: Any, x: Floats, seen: Floats) -> None:
     """Without an oracle, `seen` is already the average of the actions."""
     if oracle is not None:
@@ -70,7 +80,8 @@ class State(NamedTuple):
     seen: Floats
     totals: Floats  # each choice's costs under "outrun"
     leaders: Floats  # their exponential weights, which are 0 outside such a round
-    x: Floats  # scratch
+    made: Floats  # the numbers of a move that is none of the table's, if this round's `is_made`
+    is_made: Ints
     rng: np.random.Generator
 
     def look(self, view: CompiledView, move: int) -> None:
@@ -105,23 +116,8 @@ class State(NamedTuple):
                 best, most = turn, cost
         return best
 
-    def outrun(self, view: CompiledView, first: int, count: int, hold: int) -> int:
-        least, total = math.inf, 0.0
-        for k in range(len(self.totals)):
-            least = min(least, self.totals[k])
-        for k in range(len(self.totals)):
-            self.leaders[k] = math.exp((least - self.totals[k]) / hold)
-            total += self.leaders[k]
-        for k in range(len(self.totals)):
-            self.leaders[k] /= total
-        turn = self.costliest(view, first, count)
-        for k in range(len(self.totals)):
-            self.totals[k] += self.costs[first + turn, k]
-            self.leaders[k] = 0.0
-        return turn
-
     def pick(self, view: CompiledView) -> int:
-        """This round's move. For coins, it is the first of the two."""
+        """This round's move, or the one that it is made from."""
         if self.window:
             _average(view.past, self.window, self.seen)
         if view.t == self.starts[self.now[EPOCH] + 1]:
@@ -131,55 +127,26 @@ class State(NamedTuple):
             self.now[PHASE] += 1
         phase, size = self.now[PHASE], self.now[SIZE]
         steps_aside = self.phases[phase, ASIDE] >= 0 and self.rng.random() < self.numbers[size, phase, CHANCE]
-        self.now[PLAYING] = self.phases[phase, ASIDE if steps_aside else RULE]
-        rule, hold, turn = self.rules[self.now[PLAYING]], self.holds[size, self.now[PLAYING]], 0
-        if rule[KIND] == CYCLE and rule[COUNT] > 1:
-            turn = t // hold % rule[COUNT]
-        elif rule[KIND] == DOUBLING:
-            turn = int(math.log2(t // hold + 1)) % rule[COUNT]
-        elif rule[KIND] == DRAW:
-            turn = int(self.rng.random() * rule[COUNT])
-        elif rule[KIND] == GREEDY:
-            turn = self.costliest(view, rule[FIRST], rule[COUNT])
-        elif rule[KIND] == OUTRUN:
-            turn = self.outrun(view, rule[FIRST], rule[COUNT], hold)
-        elif rule[KIND] == EDGE:
-            turn = 1 + self.costliest(view, rule[FIRST] + 1, rule[COUNT] - 1)
-        elif rule[KIND] == SWING:
-            self.look(view, self.order[rule[FIRST]])
-            turn = rule[SIDE] = int(self.seen[rule[ENTRY]] > self.thresholds[self.now[PLAYING], 1 - rule[SIDE]])
-        return self.order[rule[FIRST] + turn]  # type: ignore[no-any-return]
+        rule = self.phases[phase, ASIDE if steps_aside else RULE]
+        turn = _turn(self.rules[rule, KIND], self, view, rule, t, self.holds[size, rule])
+        return self.order[self.rules[rule, FIRST] + turn]  # type: ignore[no-any-return]
+
+    def between(self, move: int, goal: int, share: float) -> None:
+        """Make the context that is that share of the way from the move's to the goal's."""
+        for j in range(len(self.made)):
+            self.made[j] = self.vectors[move, j] + share * (self.vectors[goal, j] - self.vectors[move, j])
 
     def chance_between(self, view: CompiledView, move: int, goal: int, share: float) -> float:
-        """Of the move's label, that share of the way to the goal's context. That x is left in `self.x`."""
-        for j in range(len(self.x)):
-            self.x[j] = self.vectors[move, j] + share * (self.vectors[goal, j] - self.vectors[move, j])
-        _read(view, view.oracle, self.x, self.seen)
+        """Of the move's label there."""
+        self.between(move, goal, share)
+        _read(view, view.oracle, self.made, self.seen)
         return self.seen[self.labels[move]]  # type: ignore[no-any-return]
 
-    def slide(self, view: CompiledView, move: int, goal: int) -> float:
-        level = (self.chance_between(view, move, goal, 0.0) + self.chance_between(view, move, goal, 1.0)) / 2
-        share, step = 0.0, 0.5
-        for _ in range(HALVINGS):
-            if self.chance_between(view, move, goal, share + step) < level + TIE:
-                share += step
-            step /= 2
-        return share
-
     def choose(self, view: CompiledView, vector: Floats) -> int:
+        self.is_made[0] = 0
         move = self.pick(view)
         for j in range(len(vector)):
-            vector[j] = self.vectors[move, j]
-        if self.rules[self.now[PLAYING], KIND] == COINS:
-            other = self.order[self.rules[self.now[PLAYING], FIRST] + 1]
-            for j in range(self.contexts.shape[1], len(vector)):
-                if self.rng.random() < 0.5:
-                    vector[j] = self.vectors[other, j]
-        elif self.rules[self.now[PLAYING], KIND] == EDGE:
-            goal = self.order[self.rules[self.now[PLAYING], FIRST]]
-            share = self.slide(view, move, goal)
-            for j in range(len(vector)):
-                vector[j] += share * (self.vectors[goal, j] - vector[j])
+            vector[j] = self.made[j] if self.is_made[0] else self.vectors[move, j]
         return self.labels[move]  # type: ignore[no-any-return]
 
     def choose_row(self, view: CompiledView) -> tuple[int, int]:
@@ -206,18 +173,11 @@ def flaw_of(script: Script, game: Rules) -> str | None:
     fits = [bool(script.phases), script.window >= 1]
     if script.is_adaptive:
         fits.append((script.reads == "points") == (game.choices is None))
-    if script.slides:
-        fits.append(game.counts_mistakes and script.reads == "policy")
     for rule in script.rules:
-        fits += [
-            len(rule.moves) >= 1 + (rule.kind in ("coins", "swing", "edge")),
-            all(each in places for each in rule.moves),
-        ]
-        fits += [
-            rule.entry in range(width),
-            [*map(len, rule.costs)] == [width] * len(rule.moves) * (rule.kind in PRICED),
-        ]
-        fits.append(rule.kind != "coins" or not isinstance(game.outcomes, Choice))
+        kind, count = rule.definition, len(rule.moves)
+        fits += [kind.suits(game, [script.reads]), count >= kind.fewest, all(each in places for each in rule.moves)]
+        fits += [rule.entry in range(width), [*map(len, rule.costs)] == [width] * count * kind.is_priced]
+        fits.append(count == 2 or not kind.is_pair)
     fits += [each.event.move in places and each.event.entry in range(width) for each in script.phases if each.event]
     amounts = [
         each for phase in script.phases for each in (phase.end, phase.chance, *(r.hold for r in phase.rules)) if each
@@ -259,7 +219,7 @@ class Scripted(CompiledAdversary[Rules, State]):
                 if rule.costs:
                     costs[len(order) :][: len(rule.moves)] = rule.costs
                 holds.append([rounds_held(rule, each) for each in lengths])
-                rules.append((KINDS.index(rule.kind), len(order), len(rule.moves), rule.entry, 0))
+                rules.append((len(order), len(rule.moves), rule.entry, 0, [*KINDS].index(rule.kind)))
                 thresholds.append((rule.low, rule.high))
                 order += rule.moves
         return State(
@@ -270,6 +230,6 @@ class Scripted(CompiledAdversary[Rules, State]):
             np.array(thresholds, float), np.array(phases, np.int64), np.array(numbers, float).swapaxes(0, 1).copy(),
             starts.astype(np.int64), np.searchsorted(lengths, np.diff(starts)).astype(np.int64),
             script.window * (self.sight == "past"),
-            np.array([0, 0, -1, 0], np.int64), np.full(width, 1 / width), np.zeros(width), np.zeros(width),
-            np.zeros(contexts.shape[1]), rng,
+            np.array([0, -1, 0], np.int64), np.full(width, 1 / width), np.zeros(width), np.zeros(width),
+            np.zeros(contexts.shape[1] + game.outcomes.shape[0]), np.zeros(1, np.int64), rng,
         )  # fmt: skip

@@ -7,8 +7,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from arena import Adversary, Rules
-from proofs_check.scripts.script import HALVINGS, ONE, Amount, Epochs, Move, Phase, Rule, Script
+from arena import Adversary, Choice, Rules
+from proofs_check.scripts.script import ONE, Amount, Epochs, Move, Phase, Rule, Script
 from proofs_check.scripts.scripted import width_of
 from proofs_check.scripts.words import name_of, phases_in_words, power_of
 
@@ -16,13 +16,6 @@ _WIDTH = 110
 _COSTLIEST = '''def costliest(moves, costs):
     """The first of the moves whose cost is the greatest, up to round-off."""
     return moves[np.argmax(np.array(costs) > max(costs) - 1e-9)]'''
-_SLID = f'''def slid(move, goal, policy):
-    """With x moved towards the goal, until the label's probability is halfway to what it is there."""
-    x, y, way = np.array(move[0], float), move[1], np.subtract(goal, move[0])
-    level, share = (policy(x)[y] + policy(x + way)[y]) / 2, 0
-    for step in 0.5 ** np.arange(1, {HALVINGS + 1}):
-        share += step * (policy(x + (share + step) * way)[y] < level + 1e-9)
-    return x + share * way, y'''
 
 
 def _number(value: float) -> str:
@@ -64,78 +57,24 @@ class _Writer:
         self.fields = ["self.rng = rng"] * script.is_random
         self.has_contexts = bool(script.moves[0].x)
 
-    def field(self, stem: str) -> str:
+    def field(self, stem: str, first: str) -> str:
         count = sum(each.startswith(f"self.{stem}") for each in self.fields)
-        self.fields.append(f"self.{stem}{f'_{count + 1}' if count else ''} = False")
+        self.fields.append(f"self.{stem}{f'_{count + 1}' if count else ''} = {first}")
         return self.fields[-1].partition(" ")[0]
 
     def reading(self, x: str) -> str:
         policy = f"view.policy({x if self.has_contexts else ''})"
         return {"policy": policy, "points": f"({policy} @ view.weights)", "actions": "self.shares"}[self.script.reads]
 
-    def table(self, rule: Rule) -> str:
-        name = "LOSSES" + (f"_{len(self.tables) + 1}" if self.tables else "")
-        self.tables.append(f"{name} = [\n" + "".join(f"    {_list(row)},\n" for row in rule.costs) + "]")
-        return name
-
-    def rows(self, table: str) -> str:
-        return f"(x, _), row in zip(moves, {table})" if self.has_contexts else f"row in {table}"
-
-    def greedy(self, rule: Rule, moves: str) -> Iterator[str]:
-        own, each = [self.script.moves[place] for place in rule.moves], "x, y" if self.has_contexts else "y"
-        reading, width = self.reading("x"), len(rule.costs[0])
-        yield f"moves = {moves}"
-        if rule.costs == tuple(move.y for move in own):
-            costs = f"np.dot(y, {reading}) for {each} in moves"
-        elif rule.costs == tuple(tuple(k != move.y for k in range(width)) for move in own):
-            costs = f"1 - {reading}[y] for {each} in moves"
-        else:
-            costs = f"np.dot(row, {reading}) for {self.rows(self.table(rule))}"
-        yield f"return costliest(moves, [{costs}])"
-
-    def outrun(self, rule: Rule, moves: str) -> Iterator[str]:
-        table = self.table(rule)
-        if (totals := f"self.totals = np.zeros({len(rule.costs[0])})") not in self.fields:
-            self.fields.append(totals)
-        yield f"moves, hedge = {moves}, np.exp((self.totals.min() - self.totals) / {_held(rule)})"
-        yield f"costs = [np.dot(row, {self.reading('x')} - hedge / hedge.sum()) for {self.rows(table)}]"
-        yield "turn = costliest(range(len(moves)), costs)"
-        yield f"self.totals += {table}[turn]"
-        yield "return moves[turn]"
-
     def rule(self, rule: Rule) -> Iterator[str]:
-        names, count = list(map(name_of, rule.moves)), len(rule.moves)
-        moves, turns = f"[{', '.join(names)}]", "t" if rule.hold == ONE else f"t // {_held(rule)}"
-        if count == 1:
-            yield f"return {names[0]}"
-        elif rule.is_table:
-            self.tables.append(f"TABLE = [\n{textwrap.indent(textwrap.fill(moves[1:-1], _WIDTH), '    ')},\n]")
-            yield f"return TABLE[{turns} % {count}]"
-        elif rule.kind == "cycle":
-            yield f"return {moves}[{turns} % {count}]"
-        elif rule.kind == "doubling":
-            yield f"return {moves}[int(np.log2({turns} + 1)) % {count}]"
-        elif rule.kind == "draw":
-            yield f"return {moves}[int({count} * self.rng.random())]"
-        elif rule.kind == "coins":
-            x, y = (f"{names[0]}[0], ", "[1]") if self.has_contexts else ("", "")
-            heads = f"self.rng.random({self.game.outcomes.shape[0]}) < 0.5"
-            yield f"return {x}np.where({heads}, {names[1]}{y}, {names[0]}{y})"
-        elif rule.kind == "greedy":
-            yield from self.greedy(rule, moves)
-        elif rule.kind == "outrun":
-            yield from self.outrun(rule, moves)
-        elif rule.kind == "edge":
-            yield f"moves = [{', '.join(names[1:])}]"
-            yield "move = costliest(moves, [1 - view.policy(x)[y] for x, y in moves])"
-            yield f"return slid(move, {names[0]}[0], view.policy)"
-        else:
-            side, level = f"{self.reading(names[0] + '[0]')}[{rule.entry}] > ", _number(rule.high)
-            if rule.low < rule.high:
-                field = self.field("is_high")
-                yield f"{field} = {side}({_number(rule.low)} if {field} else {level})"
-                side, level = field, ""
-            yield f"return {names[1]} if {side}{level} else {names[0]}"
+        pen = _Pen(self, rule)
+        if len(rule.moves) == 1:
+            yield f"return {pen.names[0]}"
+            return
+        if rule.is_table:
+            self.tables.append(f"TABLE = [\n{textwrap.indent(textwrap.fill(pen.moves[1:-1], _WIDTH), '    ')},\n]")
+            pen.moves = "TABLE"
+        yield from rule.definition.code(pen)
 
     def phase(self, phase: Phase) -> Iterator[str]:
         body = []
@@ -143,7 +82,7 @@ class _Writer:
             body = [f"if self.rng.random() < {_amount(phase.chance)}:", *(f"    {e}" for e in self.rule(phase.aside))]
         body += self.rule(phase.rule)
         if event := phase.event:
-            field, value = self.field("is_over"), f"{self.reading(name_of(event.move) + '[0]')}[{event.entry}]"
+            field, value = self.field("is_over", "False"), f"{self.reading(name_of(event.move) + '[0]')}[{event.entry}]"
             yield f"{field} = {field} or {value} {'>' if event.above else '<'} {_number(event.level)}"
             yield f"if not {field}:"
         elif phase.end:
@@ -183,6 +122,40 @@ class _Writer:
         return [f"{', '.join(names)} = {', '.join(names.values())}"] * bool(names) + lines
 
 
+class _Pen:
+    """What the code of a rule's kind is written with."""
+
+    def __init__(self, writer: _Writer, rule: Rule) -> None:
+        self._writer, self._rule, self.reading, self.field = writer, rule, writer.reading, writer.field
+        self.names, self.hold, self.entry = list(map(name_of, rule.moves)), _held(rule), rule.entry
+        self.moves, self.turns = f"[{', '.join(self.names)}]", "t" if rule.hold == ONE else f"t // {self.hold}"
+        self.low, self.high = _number(rule.low), _number(rule.high)
+        self.size, self.has_contexts = writer.game.outcomes.shape[0], writer.has_contexts
+
+    def totals(self) -> str:
+        if (line := f"self.totals = np.zeros({width_of(self._writer.game)})") not in self._writer.fields:
+            self._writer.fields.append(line)
+        return "self.totals"
+
+    def table(self, skipped: int = 0) -> str:
+        tables = self._writer.tables
+        name = "LOSSES" + (f"_{len(tables) + 1}" if tables else "")
+        tables.append(f"{name} = [\n" + "".join(f"    {_list(row)},\n" for row in self._rule.costs[skipped:]) + "]")
+        return name
+
+    def costs(self, reading: str, skipped: int = 0, table: str = "") -> str:
+        """Costs that are the outcome itself, or 1 for each wrong label, need no table."""
+        outcomes, costs = [self._writer.script.moves[each].y for each in self._rule.moves], self._rule.costs
+        each = "x, y" if self.has_contexts else "y"
+        if not table and costs == tuple(outcomes):
+            return f"[np.dot(y, {reading}) for {each} in moves]"
+        if not table and costs == tuple(tuple(k != y for k in range(len(costs[0]))) for y in outcomes):
+            return f"[1 - {reading}[y] for {each} in moves]"
+        table = table or self.table(skipped)
+        rows = f"(x, _), row in zip(moves, {table})" if self.has_contexts else f"row in {table}"
+        return f"[np.dot(row, {reading}) for {rows}]"
+
+
 def _method(signature: str, lines: Sequence[str]) -> list[str]:
     return [f"    def {signature}:\n" + textwrap.indent("\n".join(lines), " " * 8)] if lines else []
 
@@ -202,7 +175,7 @@ def source_of(script: Script, game: Rules, summary: str, declarations: Sequence[
     """The class is called Attack. `declarations` are further lines of its head."""
     writer = _Writer(script, game)
     choose = writer.choose()
-    if game.counts_mistakes and writer.has_contexts and not script.slides:
+    if isinstance(game.outcomes, Choice) and writer.has_contexts and not script.slides:
         firsts = {move.x: name_of(place) for place, move in reversed(list(enumerate(script.moves)))}
         writer.fields.append(f"self.rows = np.array([{', '.join(f'{e}[0]' for e in sorted(firsts.values()))}], float)")
     head = [f"plays = {game.kind!r}", f"sight = {script.sight!r}", f"memory = {int(script.sight == 'past')}"]
@@ -213,6 +186,8 @@ def source_of(script: Script, game: Rules, summary: str, declarations: Sequence[
         *_method("choose(self, view)", choose),
     ]
     top = "\n".join([*(f"{name_of(place)} = {_move(move)}" for place, move in enumerate(script.moves)), *writer.tables])
-    helpers = [_COSTLIEST] * any(rule.costs for rule in script.rules) + [_SLID] * script.slides
+    helpers = [_COSTLIEST] * any(rule.costs for rule in script.rules) + [
+        *filter(None, {each.definition.helper for each in script.rules})
+    ]
     body = "\n\n\n".join([top, *helpers, "class Attack(arena.Adversary):\n" + "\n\n".join(members)])
     return "import numpy as np\n\n" * ("np." in body) + f"import arena\n\n{body}\n"

@@ -9,15 +9,11 @@ from fractions import Fraction
 import numpy as np
 
 from arena import Rules
-from proofs_check.scripts.script import ONE, Amount, Epochs, Move, Phase, Rule, Script
+from proofs_check.scripts.kinds import Terms
+from proofs_check.scripts.script import Amount, Epochs, Move, Phase, Rule, Script
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRS"  # T is the horizon
 _LONG = 8  # numbers of a vector, or moves of a script, past which they are told in short
-_NAMES = {
-    "cycle": "moves in turn", "doubling": "ever longer turns", "draw": "random moves", "coins": "coin flips",
-    "greedy": "the costliest move", "swing": "a threshold", "edge": "the decision's edge",
-    "outrun": "the move of most regret",
-}  # fmt: skip
 
 
 def name_of(place: int) -> str:
@@ -38,11 +34,6 @@ def _amount(amount: Amount) -> str:
 
 def _rounds(amount: Amount) -> str:
     return "1 round" if _amount(amount) == "1" else f"{_amount(amount)} rounds"
-
-
-def _listed(names: Sequence[str], word: str = "and") -> str:
-    first = [*names[:2], "…"] if len(names) > _LONG and len(set(names)) == len(names) else names[:-1]
-    return names[0] if len(names) == 1 else f"{', '.join(first)} {word} {names[-1]}"
 
 
 def _reading(script: Script, entry: int, move: int) -> str:
@@ -73,26 +64,11 @@ def _rule(script: Script, rule: Rule) -> str:
         return names[0]
     if rule.is_table:
         return _table(rule)
-    if rule.kind == "cycle":
-        return f"{_listed(names)} in turn" + (f", {_rounds(rule.hold)} each" if rule.hold != ONE else "")
-    if rule.kind == "doubling":
-        return f"{_listed(names)} in turn, the first for {_rounds(rule.hold)} and each next for twice as long"
-    if rule.kind == "draw":
-        return f"{_listed(names, 'or')} at random"
-    if rule.kind == "coins":
-        return f"an outcome that takes each number from {_listed(names, 'or')} by a fair coin"
-    if rule.kind in ("greedy", "outrun"):
-        whom = "the learner's recent actions" if script.reads == "actions" else "the learner"
-        beyond = f", beyond what it costs Hedge with all losses in view and a step of 1/({_amount(rule.hold)})"
-        return f"whichever of {_listed(names)} would cost {whom} most" + beyond * (rule.kind == "outrun")
-    if rule.kind == "edge":
-        start = names[1] if len(names) == 2 else f"whichever of {_listed(names[1:])} would cost the learner most"
-        return f"{start}, with its x slid towards that of {names[0]} as far as the edge of the learner's decision"
+    whom = "the learner's recent actions" if script.reads == "actions" else "the learner"
     reading = _reading(script, rule.entry, rule.moves[0])
-    if rule.low == rule.high:
-        return f"{names[1]} if {reading} is above {rule.high:g}, and else {names[0]}"
-    back = f"{names[1]} until it is down to {rule.low:g}"
-    return f"{names[0]} until {reading} is above {rule.high:g}, then {back}, and so on"
+    return rule.definition.words(
+        Terms(names, _amount(rule.hold), _rounds(rule.hold), whom, reading, rule.low, rule.high)
+    )
 
 
 def _span(script: Script, phase: Phase) -> str:
@@ -150,7 +126,7 @@ def in_words(script: Script, game: Rules) -> list[str]:
 
 def in_short(script: Script) -> str:
     def rule(each: Rule) -> str:
-        return "a table" if each.is_table else "a fixed move" if len(each.moves) == 1 else _NAMES[each.kind]
+        return "a table" if each.is_table else "a fixed move" if len(each.moves) == 1 else each.definition.short
 
     phases = ", then ".join(rule(phase.rule) + " with lapses" * bool(phase.aside) for phase in script.phases)
     return phases + " in each epoch" * bool(script.epochs)

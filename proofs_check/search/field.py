@@ -15,7 +15,7 @@ from proofs_check.claims.samples import Comparator, Sample, delta_of, ratio_of
 from proofs_check.claims.scoring import SEES_COINS, Sampler
 from proofs_check.evidence.growth import Point
 from proofs_check.evidence.judging import bounds_of, least_constant
-from proofs_check.scripts.script import HALVINGS
+from proofs_check.scripts.kinds import HALVINGS
 from proofs_check.scripts.scripted import Scripted
 from proofs_check.search.families import Contender, Family, admits
 from proofs_check.search.profile import Profile
@@ -78,7 +78,8 @@ class Field:
         if script := contender.script:
             if self.theorem.adversary == "iid" and not script.is_iid:
                 raise Unfit("the theorem is about i.i.d. losses")
-            asked = [{script.moves[each].x for each in rule.moves} for rule in script.rules if rule.is_adaptive]
+            adaptive = (rule for rule in script.rules if rule.definition.is_adaptive)
+            asked = [{script.moves[each].x for each in rule.moves} for rule in adaptive]
             asks = max([1, *map(len, asked)]) * (script.sight in ("policy", "weights"))
             kind = "adaptive" if script.is_adaptive and not self.records else "oblivious"
             own = _PRICING * max(np.size(rule.costs) for rule in script.rules)

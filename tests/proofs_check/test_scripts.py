@@ -9,10 +9,11 @@ import pytest
 
 import arena
 from arena.extend import make
+from proofs_check.scripts.kinds import KINDS
 from proofs_check.scripts.mutation import mutant, rescaled
 from proofs_check.scripts.openings import openings
 from proofs_check.scripts.palette import Palette, Survey
-from proofs_check.scripts.script import KINDS, Amount, Epochs, Event, Move, Phase, Rule, Script, record_of
+from proofs_check.scripts.script import Amount, Epochs, Event, Move, Phase, Rule, Script, record_of
 from proofs_check.scripts.scripted import Scripted, flaw_of
 from proofs_check.scripts.simpler import simpler
 from proofs_check.scripts.source import source_of
