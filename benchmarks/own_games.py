@@ -18,7 +18,8 @@ import learners
 class Plain(arena.Rules):
     horizon: int
 
-    kind, outcomes, choices, arms = "own", arena.Box(0, 1, size=5), 5, 5
+    kind, outcomes, choices = "own", arena.Box(0, 1, size=5), 5
+    arms, usual_ends = 5, (0.0, 1.0)  # what the two built-in players ask of a game on arms
 
     def losses(self, x, y):
         return y
@@ -52,13 +53,17 @@ class BestArm(adversaries.BestArm):
 
 
 if __name__ == "__main__":
-    games = {"built-in": arena.ArmGame(5, 2 * 10**6), "compiled": Compiled(2 * 10**6), "plain Python": Plain(10_000)}
-    calls = {name: lambda game=game: arena.play(Exp3(), BestArm(), game) for name, game in games.items()}
+    games = {"built-in": arena.ArmGame(5, T := 2 * 10**6), "a state": Compiled(T), "plain, compiled": Plain(T)}
+    games["plain"] = Plain(10_000)
+    calls = {
+        name: lambda game=game, name=name: arena.play(Exp3(), BestArm(), game, compile=name == "plain, compiled")
+        for name, game in games.items()
+    }
     calls["built-in"] = lambda: arena.play("exp3", "best_arm", games["built-in"])
     _, results = take_turns(calls, 1)  # this compiles
-    assert results["built-in"].loss == results["compiled"].loss
+    assert results["built-in"].loss == results["a state"].loss == results["plain, compiled"].loss
     seconds, _ = take_turns(calls, 15)
     for name, game in games.items():
         each = Spread.of([1e6 * turn / game.horizon for turn in seconds[name]])
         speed = ratio(seconds["built-in"], seconds[name], game.horizon / games["built-in"].horizon)
-        print(f"{name:13} {each} µs a round; {speed} of the built-in's speed")
+        print(f"{name:16} {each} µs a round; {speed} of the built-in's speed")

@@ -78,24 +78,20 @@ def _numbers(result: "Result", kinds: list[str], loss: str | None, ball: str | N
         regrets[kind] = {"lower": found.bracket.lower, "upper": found.bracket.upper, "against": found.against}
         if found.note:
             console(stderr=True).print(f"Note: {found.note}")
-    name = "mistakes" if result.game.counts_mistakes else "loss"
+    name = result.game.loss_name
     tuning = {"tuning": dict(result.learner.tuning), "clipped": dict(result.learner.clipped)}
     return tuning | {name: result.loss, f"expected_{name}": result.expected_loss, "regret": regrets} | result.summary
 
 
-def _print(report: dict[str, Any], game: "Rules", summary: dict[str, float]) -> None:
+def _print(report: dict[str, Any], result: "Result") -> None:
+    game, summary = result.game, result.summary
     out, noise = console(), f", with label noise {report['noise']:g}" if report["noise"] else ""
     out.print(f"{report['learner']} against {report['adversary']}{noise}", style="bold")
     out.print(f"The {game.kind} game: {game.describe()}, {game.feedback} feedback, seed {report['seed']}")
     print_tuning(out, report["tuning"], report["clipped"])
     for note in report["notes"]:
         out.print(f"Note: {note}")
-    if game.counts_mistakes:
-        realised, expected = report["mistakes"], report["expected_mistakes"]
-        out.print(f"\nMistakes: {realised:,} (error {realised / game.horizon:.4f})")
-        out.print(f"Expected mistakes: {expected:,.1f} (error {expected / game.horizon:.4f})")
-    else:
-        out.print(f"\nLoss: {report['loss']:,.1f}\nExpected loss: {report['expected_loss']:,.1f}")
+    out.print("\n" + "\n".join(result._losses_in_words()))
     rows = [
         (kind, f"{its['lower']:,.1f}", f"{its['upper']:,.1f}", its["against"]) for kind, its in report["regret"].items()
     ]
@@ -199,7 +195,7 @@ def play(
         if data:
             print_description(data, report["data"])
             console().print()
-        _print(report | {"noise": noise}, rules, result.summary)
+        _print(report | {"noise": noise}, result)
     if plot:
         with progress_bar("Drawing"):
             drawn = [kind for kind in kinds if kind != "convex"]

@@ -21,14 +21,14 @@ ANSWERS = ("policy", "choose")  # the methods whose result is a distribution or 
 
 
 def own(value: Any) -> Any:
-    """A copy of an array, or of a NamedTuple's arrays."""
+    """A copy of an array, or of a tuple's arrays."""
 
 
 @form(own)
 def _own(value: Any) -> Any:
-    if isinstance(value, types.BaseNamedTuple):
-        fields = ", ".join(f"own(value[{place}])" for place in range(len(value)))
-        return written(f"def copied(value): return cls({fields})", own=own, cls=value.instance_class)
+    if isinstance(value, types.BaseTuple):
+        fields, cls = "".join(f"own(value[{k}]), " for k in range(len(value))), getattr(value, "instance_class", None)
+        return written(f"def copied(value): return {'cls' * bool(cls)}({fields})", own=own, cls=cls)
     return (lambda value: value.copy()) if is_array(value) else SAME
 
 
@@ -68,14 +68,16 @@ def _whole(value: Any) -> Any:
 class LearnerEntries:
     """`question` holds (x, p), and `lesson` holds (x, feedback, the array that shows the learner's weights).
 
-    If there are `rules`, the feedback goes through their `python_feedback`.
+    If there are `rules`, the feedback goes through their `python_feedback`. If it `is_bare`, it is its only field.
     """
 
     ENTRIES = ("on_question", "on_lesson")
 
-    def __init__(self, player: Any, question: Any, lesson: Any, rules: Any, acts: bool, shown: str | None) -> None:
+    def __init__(
+        self, player: Any, question: Any, lesson: Any, rules: Any, is_bare: bool, acts: bool, shown: str | None
+    ) -> None:
         self.player, self.question, self.lesson, self.rules = player, question, lesson, rules
-        self.acts, self.shown = acts, shown
+        self.is_bare, self.acts, self.shown = is_bare, acts, shown
 
     def on_question(self, address: int) -> None:
         self.question = address
@@ -89,7 +91,7 @@ class LearnerEntries:
 
     def on_lesson(self, address: int) -> None:
         self.lesson = address
-        feedback = own(self.lesson[1])
+        feedback = own(self.lesson[1][0] if self.is_bare else self.lesson[1])
         self.player.update(
             own(self.lesson[0]), feedback if self.rules is None else self.rules.python_feedback(feedback)
         )

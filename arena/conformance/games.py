@@ -233,7 +233,7 @@ class GameChecks:
         for other in *space.landmarks(), *(space.sample(self.rng) for _ in range(20)):
             if (regret := self.first.regret(kind, comparator=other).lower) > best.upper + 1e-6 * (1 + abs(regret)):
                 raise ArenaError(f"{shown(other)} has less loss than the best comparator, so regrets would be too low.")
-        if not self.game.counts_mistakes and best.comparator not in space:
+        if np.asarray(best.comparator).shape == space.shape and best.comparator not in space:
             raise ArenaError(f"its best comparator, {shown(best.comparator)}, is not among its comparators.")
 
     def pickling(self) -> None:

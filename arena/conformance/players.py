@@ -17,7 +17,7 @@ from arena.core.view import OutOfSight, View
 from arena.engine.acting import acts
 from arena.engine.coins import built, is_own
 from arena.engine.match import Match
-from arena.engine.opening import SIDES, open_match
+from arena.engine.opening import PLAYERS, open_match
 from arena.engine.result import Result
 from arena.plugins.registry import make
 from arena.runner.packing import round_trip
@@ -175,7 +175,7 @@ class PlayerChecks:
         player, game = self.fresh(), dataclasses.replace(self.game, horizon=COMPILED_ROUNDS)  # type: ignore[type-var]
         learner, adversary = (player, _Examiner()) if isinstance(player, Learner) else (self.rival(0), player)
         try:
-            match = open_match(learner, adversary, game, self.seed, SIDES, regret=False, thorough=True)
+            match = open_match(learner, adversary, game, self.seed, PLAYERS, regret=False, thorough=True)
             advance(match, COMPILED_ROUNDS)
             notes = [each for each in match.result().notes if "is compiled" in each]
         except NotCompiled as error:

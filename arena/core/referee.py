@@ -69,6 +69,10 @@ class Referee(Generic[OutcomeType]):
     def _follows_learner(self) -> bool:
         return type(self).comparator_charge is not Referee.comparator_charge
 
+    @property
+    def _forbids(self) -> bool:
+        return type(self).allowed is not Referee.allowed
+
     def _allowed(self, x: Floats, choices: int) -> Flags:
         given = np.asarray(self.allowed(x))
         if given.dtype != bool or given.shape not in ((), (choices,)) or not given.any():

@@ -81,11 +81,11 @@ class Rules(Referee[OutcomeType], Parametrised):
 
     regrets: ClassVar[Mapping[str, Regret]] = MappingProxyType({"external": Regret()})
 
-    counts_mistakes: ClassVar[bool] = False
-    """Whether the outcome is a label, an action is a guess of it, and the loss is 1 for a wrong guess."""
-
     outcome_name: ClassVar[str] = "outcome"
-    """What messages call y."""
+    choice_name: ClassVar[str] = "choice"
+    choices_name: ClassVar[str] = "choices"
+    loss_name: ClassVar[str] = "loss"
+    """What messages and columns call y, one action, several, and the learner's total loss."""
 
     method: ClassVar[str] = (
         "The loss is its expectation over the learner's draw. The regret is against the best comparator in hindsight."

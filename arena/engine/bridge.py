@@ -89,24 +89,28 @@ class PythonReferee(NamedTuple):
         call_python(self.on_commit, (x, y, action))
 
 
+def judged(referee: Referee, x: Floats, y: Outcome, action: int, p: Floats) -> tuple[tuple[float, float], object]:
+    """What a round charges, and its feedback."""
+    if referee._forbids and (barred := np.flatnonzero(p * ~referee._allowed(x, len(p)))).size:
+        raise IllegalAction(
+            f"it gives choice {barred[0]} the probability {p[barred[0]]:.3g}, which this round forbids."
+        )
+    return referee.charge(x, y, action, p), referee.observe(x, y, action, p)
+
+
 class RefereeBridge:
     """`totals` is the sum of the comparator losses. `feedback` has, by round, what the learner has not yet heard."""
 
     def __init__(self, referee: Referee, totals: Floats, callbacks: Callbacks, is_late: bool) -> None:
         self._referee, self._charged, self._first, self._is_late = referee, np.zeros(3), True, is_late
         self.feedback: dict[float, object] = {}
-        self.totals, self._forbids = totals, type(referee).allowed is not Referee.allowed
+        self.totals = totals
         self.state = PythonReferee(callbacks.keep(self._charge), callbacks.keep(self._commit), self._charged)
 
     def _charge(self, x: Floats, y: Outcome, action: int, p: Floats) -> None:
-        if self._forbids and (barred := np.flatnonzero(p * ~self._referee._allowed(x, len(p)))).size:
-            raise IllegalAction(
-                f"it gives choice {barred[0]} the probability {p[barred[0]]:.3g}, which this round forbids."
-            )
         self._p = p.copy() if self._referee._follows_learner else p
-        self._charged[0], self._charged[1] = self._referee.charge(x, y, action, p)
+        (self._charged[0], self._charged[1]), heard = judged(self._referee, x, y, action, p)
         self._charged[2] += 1
-        heard = self._referee.observe(x, y, action, p)
         self.feedback[self._charged[2]] = deepcopy(heard) if self._is_late else heard
 
     def _commit(self, x: Floats, y: Outcome, action: int) -> None:

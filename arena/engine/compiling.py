@@ -1,4 +1,4 @@
-"""A match in which users' players are compiled, and every branch of theirs that runs is audited at least once."""
+"""A match in which users' classes are compiled, and every branch of theirs that runs is audited at least once."""
 
 from __future__ import annotations
 
@@ -11,9 +11,10 @@ from arena.compiler.kinds import CHANGES_KIND
 from arena.core.players import Adversary, Learner, Player
 from arena.core.rules import Rules
 from arena.engine.acting import HiddenCoins
-from arena.engine.buffers import ADVERSARY, LEARNER, TURN
+from arena.engine.buffers import ADVERSARY, GAME, LEARNER, TURN
 from arena.engine.coins import is_own
 from arena.engine.match import Match
+from arena.engine.referee_twin import RefereeTwin
 from arena.engine.result import Result
 from arena.engine.twins import AdversaryTwin, LearnerTwin, Twin
 
@@ -40,7 +41,7 @@ def _audited(first: int, horizon: int, number: int) -> list[int]:
 
 
 class CompilingMatch(Match):
-    """It compiles the users' players on those `sides`, or raises `NotCompiled`, which may also come in mid-game.
+    """It compiles the users' classes on those `sides`, or raises `NotCompiled`, which may also come in mid-game.
 
     The last round is always audited. The first game of its kind in a process, the 16th, the 256th and so on are also
     audited in their first rounds and at each power of 4, and so is one that is `thorough`. If a branch has run that no
@@ -62,12 +63,19 @@ class CompilingMatch(Match):
         if "adversary" in sides and is_plain(adversary):
             self._start(ADVERSARY, AdversaryTwin(adversary, self._environment, self._buffers, self._view))
 
+    def _appoint_referee(self) -> None:
+        super()._appoint_referee()
+        environment = self._environment
+        if "game" in self._sides and environment.has_python_referee and is_own(environment.own_referee):
+            self._start(GAME, twin := RefereeTwin(environment, self._buffers))
+            environment.replace_referee(twin.state(), twin.totals, twin.heard)
+
     def _start(self, turn: int, twin: Twin) -> None:
         """An attribute may change its kind in the first rounds, as from 0 to an array. Then Python plays those."""
         try:
             twin.bind(lambda: self._rehearsal(turn))
         except NotCompiled as error:
-            if self.rounds or self._game.horizon <= _EARLY or CHANGES_KIND not in str(error):
+            if self.rounds or turn == GAME or self._game.horizon <= _EARLY or CHANGES_KIND not in str(error):
                 raise
             self._waiting[turn] = twin
             return
@@ -77,13 +85,13 @@ class CompilingMatch(Match):
         if self._replayed is not None:
             twin.audited = sorted(self._replayed.get(turn, ()))
 
-    def _rehearsal(self, turn: int) -> Iterator[Player]:
+    def _rehearsal(self, turn: int) -> Iterator[Any]:
         with warnings.catch_warnings(action="ignore"):
             match = Match(*self._given, self._seed, **self._options)
             match.advance_to(self.rounds)
             while match.rounds < min(_REHEARSED, self._game.horizon):
                 match.advance(1)
-                yield match.players[turn]
+                yield match._environment.own_referee if turn == GAME else match.players[turn]
 
     def _replay(self, audited: dict[int, set[int]]) -> None:
         """Play the game again, as far as the last of those rounds."""
@@ -97,11 +105,12 @@ class CompilingMatch(Match):
         return is_quick and not self._environment.has_python_referee
 
     def _states(self) -> tuple[Any, Any]:
-        states = list(super()._states())
+        states = [*super()._states(), self._environment.referee]
         for turn, twin in self._twins.items():
             self._buffers.status[TURN] = turn
             twin.before_rounds()
             states[turn] = twin.state()
+        self._environment.referee = states[GAME]
         return states[LEARNER], states[ADVERSARY]
 
     def _play(self, rounds: int) -> None:

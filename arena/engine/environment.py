@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import itertools
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple
 
@@ -43,6 +45,10 @@ class Environment(Generic[RulesType]):
     choices: int
     moves: MoveReader
     referee: RefereeState
+    loss_type: type = float
+    """That of the learner's realised loss."""
+    shown = "points"
+    """The learner's attribute that the sight "weights" shows."""
     _lends_points = False
 
     def __init__(self, game: RulesType, learner: Learner, adversary: Adversary, keep: Keep) -> None:
@@ -108,11 +114,22 @@ class Environment(Generic[RulesType]):
         """What makes a Python learner's feedback from the fields that the loop hands over."""
         if bridge := self._bridge:
             return lambda fields: bridge.feedback.pop(fields[0])
-        x, y, p = self.contexts.centre, self.outcomes.landmarks()[0], np.full(self.choices, 1 / self.choices)
-        make = functools.partial(tuple.__new__, type(self.referee.observe(x, y, 0, p)))
+        make = functools.partial(tuple.__new__, self.heard) if issubclass(self.heard, tuple) else operator.itemgetter(0)
         if type(self.game).python_feedback is Rules.python_feedback:
             return make
         return lambda fields: self.game.python_feedback(make(fields))
+
+    @functools.cached_property
+    def heard(self) -> type:
+        """The class of a compiled referee's feedback. If that is no tuple, the loop has it as the only field of one."""
+        x, y, p = self.contexts.centre, self.outcomes.landmarks()[0], np.full(self.choices, 1 / self.choices)
+        return type(self.referee.observe(x, y, 0, p))
+
+    def feedback_examples(self) -> list[Any]:
+        """What a new referee in Python observes of some first rounds."""
+        referee, p = self.game.python_referee(self.learner), np.full(self.choices, 1 / self.choices)
+        turns = itertools.product(self.outcomes.landmarks()[:4], (0, self.choices - 1))
+        return [referee.observe(self.contexts.centre, y, action, p.copy()) for y, action in turns]
 
     def example_feedback(self) -> tuple[Any, ...]:
         """The fields of one round's feedback, in the very types that the loop gives them."""
@@ -142,6 +159,10 @@ class Environment(Generic[RulesType]):
             self.shows_weights, self.weights = True, np.array(self.learner.points, float)
             self._lend_points()
 
+    def replace_referee(self, state: RefereeState, totals: Floats, heard: type) -> None:
+        """Play with the compiled form of the referee that is in Python."""
+        self.referee, self._totals, self.heard, self._bridge = state, totals, heard, None
+
     def _lend_points(self) -> None:
         keeper: Any = self.referee
         self.referee = keeper._replace(referee=keeper.referee._replace(points=self.weights))
@@ -160,6 +181,11 @@ class Environment(Generic[RulesType]):
         else:
             self.moves = VectorMoves(*written, check_for(self.outcomes, self.callbacks.keep), self.dim)
         self.comparator = self.offered_comparator()
+
+    @property
+    def fixed_rows(self) -> Any:
+        """The contexts among which the adversary picks by their numbers, if the game takes those."""
+        return None
 
     def offered_comparator(self) -> Floats | None:
         offered = self.adversary.comparator

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from arena.base.arrays import Floats, as_finite, read_only
 from arena.base.blame import FAULTS, blame, innermost
 from arena.base.coins import Coins, Dealer
-from arena.base.errors import ArenaError, IllegalAction, IllegalMove, unknown
+from arena.base.errors import ArenaError, IllegalAction, IllegalMove, NotCompiled, unknown
 from arena.base.parameters import check_whole
 from arena.core.delays import Delayed
 from arena.core.losses import Loss
@@ -93,6 +93,8 @@ class Match(Dealer):
                 if not as_they_are:
                     self._build()
                 self._open(Keep(record, regret, convex))
+        except NotCompiled:
+            raise
         except FAULTS as error:
             raise blame(f"{self._name(self._turn)} cannot start", error) from error
         self._open_log()
@@ -116,10 +118,8 @@ class Match(Dealer):
         self._turn = LEARNER
         environment.accept_learner()
         self._turn = GAME
-        environment.appoint_referee(lambda: seats["referee"].rng)
-        if environment.has_python_referee:
-            seats["referee"].adopt(environment.own_referee)
         self._buffers = Buffers.allocate(environment.choices, environment.dim, game.loss_range)
+        self._appoint_referee()
         self._queue = self._open_queue(game) if isinstance(game, Delayed) and game.delay else None
         self._learner_bridge = None if environment.inlines_learner else self._bridge_learner()
         self._turn = ADVERSARY
@@ -127,6 +127,12 @@ class Match(Dealer):
         choose, view = seats["adversary"].watching(adversary, adversary.choose), self._view
         is_inlined = adversary._runs_compiled()
         self._adversary_bridge = None if is_inlined else environment.bridge_adversary(lambda: choose(view()))
+
+    def _appoint_referee(self) -> None:
+        environment, seat = self._environment, self._seats["referee"]
+        environment.appoint_referee(lambda: seat.rng)
+        if environment.has_python_referee:
+            seat.adopt(environment.own_referee)
 
     def _open_queue(self, game: Delayed) -> Queue:
         return queue_for(game, self._environment.example_feedback(), self._buffers.status, self._seats["referee"].rng)
@@ -187,23 +193,23 @@ class Match(Dealer):
         return bool(self._estimator and self._estimator.is_estimate)
 
     @property
-    def only_own_players_are_slow(self) -> bool:
-        """Whether compiling the users' players would leave nothing of a round in Python."""
-        sides = (self._learner, self._learner_bridge), (self._adversary, self._adversary_bridge)
-        slow = [is_own(player) for player, bridge in sides if bridge]
-        return bool(slow) and all(slow) and not (self._environment.has_python_referee or self._estimator)
+    def only_own_code_is_slow(self) -> bool:
+        """Whether compiling the users' classes would leave nothing of a round in Python."""
+        slow = [each for each in self.players if not each._runs_compiled()]
+        slow += [self._environment.own_referee] if self._environment.has_python_referee else []  # type: ignore[list-item]
+        return bool(slow) and all(map(is_own, slow)) and not self._estimator
 
     @property
     def losses(self) -> tuple[float, float]:
         """The learner's realised and expected loss so far."""
         realised, expected = float(self._buffers.sums[LOSS]), float(self._buffers.sums[EXPECTED])
-        return int(realised) if self._game.counts_mistakes else realised, expected
+        return self._environment.loss_type(realised), expected
 
     @property
     def checkpoint_losses(self) -> tuple[list[float], list[float]]:
         """The realised and the expected losses at the checkpoints that have been passed."""
         realised, expected = self._checkpoints.losses[:, : self._checkpoints.passed[0]]
-        return (realised.astype(np.int64) if self._game.counts_mistakes else realised).tolist(), expected.tolist()
+        return realised.astype(self._environment.loss_type).tolist(), expected.tolist()
 
     def result(self) -> Result:
         rounds, (loss, expected), environment = self.rounds, self.losses, self._environment

@@ -10,8 +10,10 @@ from arena.jit.decorator import compiled, entry, inner
 from arena.jit.intrinsics import call_python, release
 from arena.jit.kernels import copy
 from arena.jit.pointers import address_of, address_of_method, call_address, widened
+from arena.jit.shelves import fetch
 
 QUESTION, LESSON = range(2)  # the operations of a learner; an adversary has only the first
+CHARGE, COMMIT = range(2)  # and those of a referee
 
 
 @compiled
@@ -88,6 +90,29 @@ class NativeAdversary(NamedTuple):
     def choose_row(self, view: CompiledView) -> tuple[int, int]:
         self._move(view)
         return self.chosen[1], self.chosen[0]
+
+
+@compiled
+class NativeReferee(NamedTuple):
+    """`charge` also leaves the feedback on the `shelf`. It is a tuple `like` that one, and `p` is kept for `commit`."""
+
+    native: Native
+    charged: Floats
+    totals: Floats
+    shelf: tuple[Any, ...]
+    like: tuple[Any, ...]
+    p: Floats
+
+    def charge(self, x: Floats, y: Outcome, action: int, p: Floats) -> tuple[float, float]:
+        copy(p, self.p)
+        self.native.call(CHARGE, (x, y, action, p, self.charged, self.shelf), (x, y, action, p))
+        return self.charged[0], self.charged[1]
+
+    def observe(self, x: Floats, y: Outcome, action: int, p: Floats) -> tuple[object, ...]:
+        return fetch(self.shelf, 0, self.like)  # type: ignore[no-any-return]
+
+    def commit(self, x: Floats, y: Outcome, action: int) -> None:
+        self.native.call(COMMIT, (x, y, action, self.p, self.totals, self.shelf), (x, y, action, self.p))
 
 
 @inner

@@ -15,7 +15,7 @@ from arena.core.losses import Loss, as_loss
 from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
 from arena.engine.match import Match
-from arena.engine.opening import SIDES, compiles, hint, open_match
+from arena.engine.opening import compiles, hint, open_match, sparing_the_game
 from arena.engine.result import Result
 from arena.jit.events import compiling
 from arena.plugins.games import as_game
@@ -40,6 +40,26 @@ def _finish(match: Match, rows: list[dict[str, float]]) -> Result:
     return dataclasses.replace(match.result(), watched=watched) if rows else match.result()
 
 
+def _to_the_end(
+    match: Match, horizon: int, watch: Watcher | None, every: int, progress: Callable[[int], object] | None
+) -> list[dict[str, float]]:
+    """It returns what was watched."""
+    step = min(match.chunk, max(64, horizon // 200)) if progress else match.chunk
+    rows: list[dict[str, float]] = []
+    try:
+        while match.rounds < horizon:
+            until_watch = every - match.rounds % every if watch else step
+            match.advance(min(step, until_watch, horizon - match.rounds))
+            if watch and (match.rounds % every == 0 or match.rounds == horizon):
+                _watch(watch, match.result(), rows)
+            if progress:
+                progress(match.rounds)
+    except ArenaError as error:
+        error.result = _finish(match, rows)
+        raise
+    return rows
+
+
 def play(
     learner: Learner | str,
     adversary: Adversary | str,
@@ -62,8 +82,9 @@ def play(
     or the one named. `watch` is given the result so far, `every` so many rounds and at the end, and the numbers
     that it returns go into `result.watched`. `progress` is told the number of rounds played, now and then.
 
-    `compile` compiles the players that are your own plain Python, and checks the result against that Python as the game
-    goes. If one does not compile or does not agree, it raises `NotCompiled`. Round-off may make the game another one.
+    `compile` compiles what is your own plain Python, and checks the result against that Python as the game goes.
+    If a player does not compile or does not agree, it raises `NotCompiled`; for a game it starts again in Python, with
+    a note. Round-off may make the game another one.
 
     >>> import arena
     >>> game = arena.Game(classes=3, dim=2, horizon=1000, feedback="full")
@@ -73,27 +94,16 @@ def play(
     own_learner, own_adversary = make(Learner, learner), make(Adversary, adversary)
     game, seed, every = as_game(game), check_whole("seed", seed, 0), check_whole("every", every, 1)
     loss = None if convex is False else as_loss(own_learner.convex_loss if convex is True else convex)
-    sides = SIDES if compile else ()
     if isinstance(regret, str | list | tuple):
         regret = game.reported_regrets([regret] if isinstance(regret, str) else regret)
-    match = open_match(own_learner, own_adversary, game, seed, sides, record=record, regret=regret, convex=loss)
-    began = time.monotonic() - compiling.seconds
 
-    step = min(match.chunk, max(64, game.horizon // 200)) if progress else match.chunk
-    rows: list[dict[str, float]] = []
-    try:
-        while match.rounds < game.horizon:
-            until_watch = every - match.rounds % every if watch else step
-            match.advance(min(step, until_watch, game.horizon - match.rounds))
-            if watch and (match.rounds % every == 0 or match.rounds == game.horizon):
-                _watch(watch, match.result(), rows)
-            if progress:
-                progress(match.rounds)
-    except ArenaError as error:
-        error.result = _finish(match, rows)
-        raise
-    seconds, result = time.monotonic() - compiling.seconds - began, _finish(match, rows)
-    if not (compile or watch) and match.only_own_players_are_slow:
-        how = "play(..., compile=True) or --compile"
-        hint(seconds, lambda: compiles(own_learner, own_adversary, game), how)
-    return result
+    def played(sides: tuple[str, ...]) -> Result:
+        match = open_match(own_learner, own_adversary, game, seed, sides, record=record, regret=regret, convex=loss)
+        began, rows = time.monotonic() - compiling.seconds, _to_the_end(match, game.horizon, watch, every, progress)
+        seconds, result = time.monotonic() - compiling.seconds - began, _finish(match, rows)
+        if not (compile or watch) and match.only_own_code_is_slow:
+            hint(seconds, lambda: compiles(own_learner, own_adversary, game), "play(..., compile=True) or --compile")
+        return result
+
+    result, notes = sparing_the_game(played, compile)
+    return dataclasses.replace(result, notes=result.notes + notes) if notes else result

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from typing_extensions import TypeVar
 
-from arena.base.arrays import Floats, as_finite
+from arena.base.arrays import Floats, Ints, as_finite
 from arena.base.errors import ArenaError, unknown
 from arena.core.bracket import Bracket
 from arena.core.losses import Loss
@@ -74,20 +74,23 @@ class Result(Generic[RulesType]):
     """What a reader of these numbers should know, such as that an adversary was shown only estimates."""
     _course: Course = field(repr=False)
 
-    def _as_mistakes(self, loss: float) -> float:
-        if not self.game.counts_mistakes:
-            raise ArenaError(f"The {self.game.kind} game has no mistakes. Use result.loss or result.expected_loss.")
-        return loss
-
     @property
     def mistakes(self) -> int:
         """`loss`, in a game whose loss counts mistakes."""
-        return int(self._as_mistakes(self.loss))
+        raise ArenaError(f"The {self.game.kind} game has no mistakes. Use result.loss or result.expected_loss.")
 
     @property
     def expected_mistakes(self) -> float:
-        """Σ 1 − p_t(y_t). It has the same mean as `mistakes`, and less noise."""
-        return self._as_mistakes(self.expected_loss)
+        """Σ 1 − p_t(y_t) in such a game. It has the same mean as `mistakes`, and less noise."""
+        return self.mistakes
+
+    def _losses_in_words(self) -> list[str]:
+        return [f"Loss: {self.loss:,.1f}", f"Expected loss: {self.expected_loss:,.1f}"]
+
+    @property
+    def _right_choices(self) -> Ints | None:
+        """In a recorded game whose rounds each have one, which its figure then shows."""
+        return None
 
     def regret(
         self, kind: str = "external", *, comparator: ArrayLike | None = None, realised: bool = False, **options: Any

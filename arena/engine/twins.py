@@ -22,7 +22,7 @@ from arena.compiler.players import AdversaryEntries, LearnerEntries
 from arena.compiler.program import Running, program_for
 from arena.compiler.state import State
 from arena.compiler.survey import Survey
-from arena.core.players import Adversary, Learner, Player
+from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
 from arena.core.spaces import Choice
 from arena.core.view import View, sees
@@ -32,13 +32,17 @@ from arena.engine.buffers import ROUND, Buffers
 from arena.engine.environment import Environment
 from arena.engine.native import LESSON, QUESTION, Native, NativeAdversary, NativeLearner
 
-_VECTOR, _MATRIX = types.float64[::1], types.float64[:, ::1]
+VECTOR, _MATRIX = types.float64[::1], types.float64[:, ::1]
 _NO_CODE = Survey((), (), (), Rules)
-Rehearsal = Callable[[], Iterable[Player]]
+Rehearsal = Callable[[], Iterable[Any]]
+
+
+def kind_of_all(examples: Iterable[Any]) -> Any:
+    return filled(functools.reduce(unified, map(_NO_CODE.kind_of, examples)))
 
 
 @functools.lru_cache(maxsize=64)
-def _as_heard(fields: Any, cls: type) -> Any:
+def _as_heard(fields: Any, cls: type | None) -> Any:
     """Python was given copies, so nothing is known of how the loop's own arrays are laid out."""
     kinds = [each.copy(layout="A") if isinstance(each, types.Array) else each for each in fields]
     return types.BaseTuple.from_types(kinds, cls)
@@ -164,15 +168,12 @@ class Twin:
             raise self.refuse(
                 f"does not agree with its compiled form: after {self._method(operation)} in round "
                 f"{self._status[ROUND]}, {found}. Play it uncompiled, or write that step with float arrays and "
-                f"numpy's functions.{self._place(operation)}"
+                f"numpy's functions.{self._running.place()}"
             )
         self._marks[self._marks > 0] = CHECKED
 
     def _method(self, operation: int) -> str:
-        return "choose" if self.side == "adversary" else ("act" if acts(self.player) else "policy", "update")[operation]
-
-    def _place(self, operation: int) -> str:
-        return self._running.place()
+        raise NotImplementedError
 
 
 class LearnerTwin(Twin):
@@ -180,34 +181,28 @@ class LearnerTwin(Twin):
 
     def __init__(self, player: Learner, environment: Environment[Any], buffers: Buffers) -> None:
         super().__init__(player, environment, buffers)
-        game, self._read, self._p = environment.game, environment.feedback_reader(), np.zeros(environment.choices)
+        self._read, self._p = environment.feedback_reader(), np.zeros(environment.choices)
         self._is_packed = environment.has_python_referee
-        shows = environment.shows_weights and not self._is_packed
-        self._shows = (
-            ("points" if game.choices is None else "weights" if game.counts_mistakes else None) if shows else None
-        )
+        self._shows = environment.shown if environment.shows_weights and not self._is_packed else None
 
     @functools.cached_property
     def _feedback(self) -> Any:
         """The type of what the learner hears."""
-        environment, survey = self._environment, _NO_CODE
-        x, p = environment.contexts.centre, np.full(environment.choices, 1 / environment.choices)
-        outcomes = environment.outcomes.landmarks()
+        environment = self._environment
         if self._is_packed:
-            referee = environment.game.python_referee(self.player)
-            heard = [referee.observe(x, y, action, p) for y in outcomes[:4] for action in {0, len(p) - 1}]
-            return filled(functools.reduce(unified, map(survey.kind_of, heard)))
-        cls = type(environment.referee.observe(x, outcomes[0], 0, p))
-        return _as_heard(survey.kind_of(environment.example_feedback()), cls)
+            return kind_of_all(environment.feedback_examples())
+        cls = environment.heard if hasattr(environment.heard, "_fields") else None
+        return _as_heard(kind_of_all([environment.example_feedback()]), cls)
 
     def _entries(self, player: Learner) -> LearnerEntries:
         if isinstance(self._feedback, Unfit):
             raise self.refuse(f"does not compile: its feedback is {self._feedback}. Let observe return a NamedTuple.")
-        question, lesson = types.Tuple([_VECTOR, _VECTOR]), types.Tuple([_VECTOR, self._feedback, _MATRIX])
+        question, lesson = types.Tuple([VECTOR, VECTOR]), types.Tuple([VECTOR, self._feedback, _MATRIX])
         game = self._environment.game
         converts = not self._is_packed and type(game).python_feedback is not Rules.python_feedback
         pointers = Pointer(question, self._is_packed), Pointer(lesson, self._is_packed)
-        return LearnerEntries(player, *pointers, game if converts else None, acts(player), self._shows)
+        is_bare = not (self._is_packed or issubclass(self._environment.heard, tuple))
+        return LearnerEntries(player, *pointers, game if converts else None, is_bare, acts(player), self._shows)
 
     def _step(self, operation: int, given: tuple[Any, ...]) -> Step:
         if operation == QUESTION:
@@ -223,6 +218,9 @@ class LearnerTwin(Twin):
 
     def _answer(self, operation: int, given: tuple[Any, ...]) -> Any:
         return given[1] if operation == QUESTION else None
+
+    def _method(self, operation: int) -> str:
+        return ("act" if acts(self.player) else "policy", "update")[operation]
 
     def after_rounds(self) -> None:
         super().after_rounds()
@@ -283,12 +281,12 @@ class AdversaryTwin(Twin):
         parts = {
             "past": types.Tuple(columns),
             "weights": _MATRIX,
-            "policy": types.Tuple([types.intp, types.intp, _VECTOR, _VECTOR]),
+            "policy": types.Tuple([types.intp, types.intp, VECTOR, VECTOR]),
         }
         given = types.Tuple(
-            [types.int64, _VECTOR, wholes, *(each if sees(sight, part) else types.none for part, each in parts.items())]
+            [types.int64, VECTOR, wholes, *(each if sees(sight, part) else types.none for part, each in parts.items())]
         )
-        return AdversaryEntries(player, Pointer(given, False), game, has_labels, self.player._fixed_rows())
+        return AdversaryEntries(player, Pointer(given, False), game, has_labels, self._environment.fixed_rows)
 
     def _step(self, operation: int, given: tuple[Any, ...]) -> Step:
         def choose(player: Adversary, change: Callable[[Any], Any]) -> Any:
@@ -300,6 +298,9 @@ class AdversaryTwin(Twin):
 
     def _answer(self, operation: int, given: tuple[Any, ...]) -> Any:
         return self._vector, self._chosen
+
+    def _method(self, operation: int) -> str:
+        return "choose"
 
     def state(self) -> NativeAdversary:
         return NativeAdversary(self._native(), self._vector, self._chosen)

@@ -88,7 +88,7 @@ def plot_game(
     kinds of `regret`; in the multiclass game an empty list draws the mistakes instead. The figure fills so many
     `columns` of a two-column page, and its `numbers` are the points that it shows.
     """
-    played, guesses = result.transcript, result.game.counts_mistakes
+    played, guesses = result.transcript, result._right_choices is not None
     if not played:
         raise ArenaError("Only a recorded game can be drawn. Play it with record=True.")
     drawing = _Drawing(result.rounds, columns)

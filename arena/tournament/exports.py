@@ -48,7 +48,12 @@ def latex_table(found: Tables, measure: Measure) -> str:
                 value = r"$\geq$ " * bool(wide[row.Index]) + _with_error(row.mean, half)
             if pair.failed.sum() > row.failed:  # at shorter horizons too
                 value += f" (over all $T$, {_failures(pair)})"
-            cells = [_text(adversary) * (not place), _text(row.learner), f"{row.horizon:,}", value]
+            cells = [
+                _text(adversary) * (not place),
+                _text(found._label(last.loc[[row.Index]])),
+                f"{row.horizon:,}",
+                value,
+            ]
             exponent = "--" if fit.declined else _with_error(fit.exponent, (fit.high - fit.low) / 2)
             lines.append(" & ".join([*cells, *[exponent] * int(has_fits)]) + r" \\")
     counts = last.seeds[last.failed == 0].tolist() or [0]

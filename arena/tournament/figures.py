@@ -90,7 +90,7 @@ def heat_map(found: Tables, measure: Measure, canvas: Canvas) -> pd.DataFrame:
         )
     horizons, width = dict(zip(last.adversary, last.horizon, strict=True)), 16 if canvas.is_narrow else 28
     alike = len(set(horizons.values())) == 1
-    rows = [label(name, width) for name in learners]
+    rows = [label(found._label(table[table.learner == name]), width) for name in learners]
     columns = [
         label(name, width) + ("" if alike or name not in horizons else f"\nT = {horizons[name]:,}")
         for name in adversaries
@@ -127,7 +127,9 @@ def regret_curves(found: Tables, adversary: str | None, measure: Measure, canvas
         slope = "" if fit.declined else f"slope {fit.exponent:.2f}"
         slope += "" if not fit.high - fit.low > 0.01 else f" ± {(fit.high - fit.low) / 2:.2f}"
         remark = failures_in(rows) or slope
-        ax.plot(rows.horizon, rows["mean"], label=canvas.name(learner, f"({remark})" * bool(remark)), **style)
+        ax.plot(
+            rows.horizon, rows["mean"], label=canvas.name(found._label(rows), f"({remark})" * bool(remark)), **style
+        )
         canvas.band(rows.horizon, rows.low, rows.high, style["color"], len(ranks), len(fits))
         ranks.append(math.inf if rows.failed.any() else rows["mean"].iloc[-1])
         for values, dashes in (
@@ -180,7 +182,8 @@ def _draw_courses(found: Tables, means: pd.DataFrame, canvas: Canvas) -> list[fl
             ranks.append(math.inf)
             continue
         marks = 0.2 * (place + 0.5) / count, 0.2  # staggered, so that curves that coincide all show
-        canvas.ax.plot(rows.rounds.astype(int), rows["mean"], label=canvas.name(learner), markevery=marks, **style)
+        name = canvas.name(found._label(rows))
+        canvas.ax.plot(rows.rounds.astype(int), rows["mean"], label=name, markevery=marks, **style)
         canvas.band(rows.rounds, rows.low, rows.high, style["color"], place, count)
         ranks.append(rows["mean"].iloc[-1])
     return ranks
@@ -198,6 +201,7 @@ def regret_over_time(
     horizon = int(_choose("horizon", str(horizon or horizons[-1]), list(map(str, horizons))))
     starts = games.drop_duplicates([*PAIR, "horizon", "seed"]).assign(rounds=0, regret=0.0)
     means = _courses(pd.concat([starts, games]), own[own.horizon == horizon], "regret", mean_band)
+    means = means.assign(adversary=adversary, horizon=horizon)
     canvas.scale(means["mean"].to_numpy(), np.concatenate([means.low, means.high]), np.zeros(0), False)
     ranks = _draw_courses(found, means, canvas)
     ax.set_xlim(0, horizon)
@@ -206,7 +210,7 @@ def regret_over_time(
     dress(ax, canvas.title(f"Against {adversary}"), "round $t$", str(measure))
     comparator = games.comparator[games.adversary == adversary].iloc[0]
     canvas.finish([_seeds(means), _COMPARATORS[comparator]], ranks)
-    return means.assign(adversary=adversary, horizon=horizon, comparator=comparator)
+    return means.assign(comparator=comparator)
 
 
 def running_error(found: Tables, adversary: str | None, measure: Measure, canvas: Canvas) -> pd.DataFrame:
@@ -215,6 +219,7 @@ def running_error(found: Tables, adversary: str | None, measure: Measure, canvas
     own, band = last[last.adversary == adversary], functools.partial(loss_band, scoring=scoring)
     means = _courses(games.assign(error=games.expected_loss / games.rounds), own, "error", band)
     least, horizon = own["mean"].min(), own.horizon.max()
+    means = means.assign(adversary=adversary, horizon=horizon)
     canvas.span([1, horizon])
     ax.set_xscale("log")
     if (scoring.least_loss, scoring.most_loss) == (0, 1) and 0 < least < 0.03:  # on a linear axis it would look like 0
@@ -225,7 +230,7 @@ def running_error(found: Tables, adversary: str | None, measure: Measure, canvas
     ranks = _draw_courses(found, means, canvas)
     dress(ax, canvas.title(f"Against {adversary}, T = {horizon:,}"), "round $t$", f"{measure} so far")
     canvas.finish([_seeds(means)], ranks)
-    return means.assign(adversary=adversary, horizon=horizon)
+    return means
 
 
 def grids(found: Tables) -> dict[str, list[str]]:

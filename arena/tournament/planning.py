@@ -33,6 +33,7 @@ class Lineup:
 
     plan: Plan
     pairings: Mapping[str, tuple[Entrant, Entrant, Parcel]]
+    has_own_game: bool
     conditions: Conditions
     timeout: float | None
 
@@ -47,9 +48,10 @@ class Lineup:
         return Job(compiles, (learner.parcel, adversary.parcel, game), self.timeout)
 
     def could_compile(self, key: str) -> bool:
-        """Whether it has a user's player in plain Python, which is not to be compiled."""
-        players = [each.player for each in self.pairings[key][:2] if each.player and not self.conditions.compile]
-        return any(is_own(each) and not isinstance(each, CompiledLearner | CompiledAdversary) for each in players)
+        """Whether it has a user's player in plain Python or a user's game, which is not to be compiled."""
+        players = [each.player for each in self.pairings[key][:2] if each.player]
+        is_plain = any(is_own(each) and not isinstance(each, CompiledLearner | CompiledAdversary) for each in players)
+        return not self.conditions.compile and (is_plain or self.has_own_game)
 
 
 def _on_acting(learner: Entrant, adversary: Entrant) -> Iterator[str]:
@@ -119,7 +121,7 @@ def line_up(settings: Settings) -> Lineup:
                 skipped[learner.label, adversary.label, reason] = None
                 continue
             notes |= dict.fromkeys(_on_acting(learner, adversary))
-            has_own = any(each.player and is_own(each.player) for each in (learner, adversary))
+            has_own = any(each and is_own(each) for each in (learner.player, adversary.player, game))
             terms = conditions._replace(compile=conditions.compile and has_own)[1:]
             decisive = source_hash(), learner.identity, adversary.identity, parcel.identity, sorted(regrets), terms
             key = digest(repr(decisive))
@@ -134,4 +136,4 @@ def line_up(settings: Settings) -> Lineup:
         played[0].kind, matchups, settings.seeds, list(pilots), conditions.regret, conditions.loss, unplayable,
         list(notes), source_hash(), Scoring.of(*played),
     )  # fmt: skip
-    return Lineup(plan, pairings, conditions, settings.timeout)
+    return Lineup(plan, pairings, any(map(is_own, played)), conditions, settings.timeout)

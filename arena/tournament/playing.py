@@ -15,7 +15,7 @@ from arena.core.losses import Loss, as_loss
 from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
 from arena.core.view import sees
-from arena.engine.opening import SIDES, open_match
+from arena.engine.opening import open_match, sparing_the_game
 from arena.engine.result import Result
 from arena.jit.events import compiling
 from arena.tournament.bounds import bounds_beside
@@ -78,12 +78,18 @@ def _numbers(result: Result, earlier: Sequence[Result], kinds: tuple[str, ...], 
 
 def play_game(learner: Learner, adversary: Adversary, game: Rules, seed: int, conditions: Conditions) -> Outcome:
     """The same game as `play` gives for that seed."""
+    return sparing_the_game(functools.partial(_play, learner, adversary, game, seed, conditions), conditions.compile)[0]
+
+
+def _play(
+    learner: Learner, adversary: Adversary, game: Rules, seed: int, conditions: Conditions, sides: tuple[str, ...]
+) -> Outcome:
     began = time.perf_counter() - compiling.seconds
     loss = as_loss(learner.convex_loss) if conditions.loss == "own" else _named_loss(conditions.loss)
     convex, rounds = loss if "convex" in conditions.regret else None, checkpoints(game.horizon)
     try:
         kept = {"regret": conditions.regret, "convex": convex, "checkpoints": rounds}
-        match = open_match(learner, adversary, game, seed, SIDES if conditions.compile else (), **kept)
+        match = open_match(learner, adversary, game, seed, sides, **kept)
         check_sight(match.sight, conditions.max_sight)
     except NotCompiled:
         raise

@@ -43,7 +43,7 @@ class Scoring:
         """The scoring of these `Rules`, which are all of one class."""
         ends = min(each.loss_range[0] for each in games), max(each.loss_range[1] for each in games)
         least, most = (float(end) if math.isfinite(end) else None for end in ends)
-        return cls(games[0].counts_mistakes, least, most, games[0].method)
+        return cls(games[0].loss_name == "mistakes", least, most, games[0].method)
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,13 @@ def failures_in(means: pd.DataFrame) -> str:
     return f"{failed:,} of {failed + means.seeds.sum():,} games failed" if failed else ""
 
 
+def span(values: pd.Series) -> str:
+    """The one value that they all have, or else the range of the numbers or a list of the others."""
+    if values.dtype.kind not in "if":
+        return " or ".join(dict.fromkeys(values.map(str)))
+    return " to ".join(dict.fromkeys(f"{each:.4g}" for each in (values.min(), values.max())))
+
+
 def longest(frame: pd.DataFrame) -> pd.DataFrame:
     return frame[frame.horizon == frame.groupby("adversary").horizon.transform("max")]
 

@@ -146,6 +146,15 @@ class Tables:
     def _courses(self) -> pd.DataFrame:
         return summaries.with_opponents(self.checkpoints, self._plan)
 
+    def _label(self, rows: pd.DataFrame) -> str:
+        """The learner of these rows, as a figure names it. The best of a grid shows what was chosen in their games."""
+        name, places = rows.learner.iloc[0], rows[["learner", "adversary", "horizon"]].drop_duplicates()
+        like = next((cell.matchup for cell, _ in self._ended if cell.learner == name != cell.matchup.learner), None)
+        if like is None or (games := self._finished.merge(places)).empty:
+            return str(name)
+        chosen = (f"{each} = {summaries.span(games[f'learner.{each}'])}" for each in like.varied)
+        return f"{like.family} ({', '.join(chosen)})"
+
     def _measure(self, regret: str | None) -> summaries.Measure:
         known = [*self._plan.regret, "error"]
         if regret not in (None, *known):

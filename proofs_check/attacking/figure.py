@@ -33,7 +33,7 @@ class Regrets(NamedTuple):
 
 
 def _names(game: Rules, course: Course) -> list[str]:
-    name = "entry" if course.has_points else "class" if game.counts_mistakes else "choice"
+    name = "entry" if course.has_points else game.choice_name
     return [f"{name} {curve}" for curve in course.curves]
 
 

@@ -28,7 +28,7 @@ class _Solved:
         own = self.game
         is_same = (game.kind, game.choices, game.feedback) == (own.kind, own.choices, own.feedback)
         if not is_same or game.horizon > own.horizon:
-            choices = f"{own.choices} {'classes' if own.counts_mistakes else 'choices'}, " * bool(own.choices)
+            choices = f"{own.choices} {own.choices_name}, " * bool(own.choices)
             raise ArenaError(f"it was solved for {choices}{own.horizon} rounds and {own.feedback} feedback.")
 
 

@@ -192,7 +192,7 @@ def profile_of(sampler: Sampler, survey: Survey, families: Sequence[Family]) -> 
     draws = losses[0] != losses[1] or any(each.has_drawn("learner") for each in matches)
     lines, size = _lines_a_round(sampler, probe), min(_size(matches[0].result().learner), 1e5)
     in_python = _LEAST + _LINE * lines + _NUMBER * size
-    is_twin = "learner" in compiled and is_own(learner) and lines > 0
+    is_twin = lines > 0 and ("game" in compiled or ("learner" in compiled and is_own(learner)))
     played = in_python
     if is_twin and sampler.advance(sampler.open(probe, 0), rounds).is_compiled:
         played = _LEAST + _COMPILED_LINE * lines + _NUMBER * size

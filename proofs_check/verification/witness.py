@@ -76,7 +76,7 @@ class _BoundWitness(_Witness):
     script: Script | None = None
     adversary_kind: Literal["realisable", "oblivious", "adaptive"] | None = None
     test: Literal["exact", "betting"] = "betting"
-    compiled: list[Literal["learner", "adversary"]] = []
+    compiled: list[Literal["learner", "adversary", "game"]] = []
     shows_coins: bool = True
     pilot_loss: float | None = None
     round: PositiveInt | None = None

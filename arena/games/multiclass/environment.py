@@ -57,6 +57,7 @@ def _first_outside(entries: Floats, starts: Ints, ball: BallCheck) -> int:
 
 class MulticlassEnvironment(Environment[Game]):
     referee: MulticlassReferee
+    loss_type, shown = int, "weights"
     _convex_total, _stays_sparse = 0.0, False
     _scaled: Scaled | None = None  # stands in for the learner's weights during each batch
 
@@ -72,6 +73,10 @@ class MulticlassEnvironment(Environment[Game]):
             raise ArenaError(f"it offers no weights, which {asker} needs. Choose a learner with a matrix.")
         return as_finite(self.learner.weights, "its weights", (self.game.classes, self.game.dim))
 
+    @property
+    def fixed_rows(self) -> Any:
+        return self.adversary._fixed_rows()
+
     def feedback_reader(self) -> Callable[[tuple[Any, ...]], Feedback]:
         return self.game.python_feedback
 
@@ -81,7 +86,7 @@ class MulticlassEnvironment(Environment[Game]):
             raise ArenaError("a subclass of arena.Game cannot change its referee. Subclass arena.Rules instead.")
 
     def accept_adversary(self) -> None:
-        given, game = self.adversary._fixed_rows(), self.game
+        given, game = self.fixed_rows, self.game
         self._rows = rows = None if given is None else as_rows(given, "its rows")
         if rows is None:
             return super().accept_adversary()

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena.base.arrays import Floats, as_finite
+from arena.base.arrays import Floats, Ints, as_finite
 from arena.base.errors import ArenaError, unknown
 from arena.base.parameters import POSITIVE, check_number
 from arena.core.bracket import Bracket
@@ -47,6 +47,22 @@ def default_tolerance(rounds: int) -> float:
 class MulticlassResult(Result[Game]):
     _examples: Examples | None = field(repr=False)
     _convex: tuple[Loss, float] | None = field(repr=False)
+
+    @property
+    def mistakes(self) -> int:
+        return int(self.loss)
+
+    @property
+    def expected_mistakes(self) -> float:
+        return self.expected_loss
+
+    def _losses_in_words(self) -> list[str]:
+        totals = ("Mistakes", self.loss, 0), ("Expected mistakes", self.expected_loss, 1)
+        return [f"{name}: {total:,.{digits}f} (error {total / self.rounds:.4f})" for name, total, digits in totals]
+
+    @property
+    def _right_choices(self) -> Ints | None:
+        return self.transcript.labels if self.transcript else None
 
     def regret(  # type: ignore[override]
         self,

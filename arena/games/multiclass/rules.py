@@ -60,8 +60,7 @@ class Game(Rules[int]):
     feedback: Any = "bandit"
 
     kind = "multiclass"
-    counts_mistakes = True
-    outcome_name = "label"
+    outcome_name, choice_name, choices_name, loss_name = "label", "class", "classes", "mistakes"
     templates = "arena.games.multiclass.templates"
     regrets = {  # noqa: RUF012
         "zero_one": Regret(),

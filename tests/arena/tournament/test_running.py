@@ -284,6 +284,13 @@ def test_the_best_of_a_grid_is_chosen_on_pilot_seeds_and_reported_on_fresh_ones(
     best = pilots.groupby(["adversary", "learner.gamma"]).surrogate_lower.mean().unstack().idxmin(axis=1)
     assert final["learner.gamma"].tolist() == best[final.adversary].tolist()
     assert best.nunique() == 2
+    for adversary, gamma in best.items():
+        for draw in found.plot_running_error, found.plot_regret_over_time, found.plot_regret:
+            names = [each.get_text() for each in draw(adversary=adversary).get_legend().get_texts()]
+            assert f"banditron (gamma = {gamma:g})" in names
+        assert f"banditron (gamma = {gamma:g})" in found.to_latex()
+    names = [each.get_text().replace("\n", " ") for each in found.plot_heat_map().get_yticklabels()]
+    assert names == [f"banditron (gamma = {best.min():g} to {best.max():g})", "banditron"]
     for i in 0, 1:
         arena.run(given, f"s{i}", shard=f"{i}/2", workers=1)
     assert arena.merge(["s0", "s1"], "merged").table.equals(found.table)
