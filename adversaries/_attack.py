@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adversaries._separator import Separator
-from adversaries._solving import Program, solved
+from adversaries._solving import ConvexProgram, solved
 from arena import ArenaError
 from arena.base.arrays import Floats
 from arena.base.errors import require_memory
@@ -28,7 +28,7 @@ class Example(NamedTuple):
     label: int
 
 
-class Attack(Program):
+class LabelProgram(ConvexProgram):
     def __init__(self, separator: Separator, x_norm: float) -> None:
         matrix, classes = separator.matrix, len(separator.matrix)
         require_memory(8.0 * classes**2 * (classes + 2 * matrix.shape[1]), "Its tables", "Use fewer classes.")

@@ -14,7 +14,7 @@ TRIES = 50
 
 
 @compiled
-class Sampler(NamedTuple):
+class Separable(NamedTuple):
     matrix: Floats
     centres: Floats
     scores: Floats  # scratch
@@ -54,5 +54,5 @@ class Sampler(NamedTuple):
         return label
 
 
-def sampler(game: Game, rng: np.random.Generator) -> Sampler:
-    return Sampler(*draw_separator(game, rng), np.zeros(game.classes), np.zeros(game.dim), game.x_norm, rng)
+def sampler(game: Game, rng: np.random.Generator) -> Separable:
+    return Separable(*draw_separator(game, rng), np.zeros(game.classes), np.zeros(game.dim), game.x_norm, rng)

@@ -18,7 +18,7 @@ def solved(problem: Any) -> bool:
     return problem.status in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE)
 
 
-class Program:
+class ConvexProgram:
     """Holds cvxpy objects, built on first use. Copies and pickles leave them behind, as solved ones must."""
 
     _parts: Any = None

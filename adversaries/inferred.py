@@ -3,15 +3,15 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from adversaries._attack import Attack
+from adversaries._attack import LabelProgram
 from adversaries._separator import draw_separator
-from adversaries._solving import Program, solved
+from adversaries._solving import ConvexProgram, solved
 from arena import Adversary, Game, Range, View
 from arena.base.arrays import Floats
 from arena.base.parameters import POSITIVE
 
 
-class Imitation(Program):
+class Imitation(ConvexProgram):
     """The W that minimises Σ cross-entropy(p_t, σ(Wx_t)) + (ridge/2)‖W‖², over at most `window` rounds."""
 
     def __init__(self, classes: int, dim: int, window: int, ridge: float) -> None:
@@ -63,7 +63,7 @@ class Inferred(Adversary[Game]):
     def start(self, game: Game, rng: np.random.Generator) -> None:
         separator = draw_separator(game, rng, lopsided=True)
         self.comparator, self.memory = separator.matrix, self.window
-        self._attack = Attack(separator, game.x_norm)
+        self._attack = LabelProgram(separator, game.x_norm)
         self._imitation = Imitation(game.classes, game.dim, self.window, self.ridge)
         self.guess = rng.normal(size=(game.classes, game.dim))  # its model of the learner
 

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adversaries._attack import Attack
+from adversaries._attack import LabelProgram
 from adversaries._separator import draw_separator
 from arena import Adversary, Game, View
 from arena.base.arrays import Floats
@@ -27,7 +27,7 @@ class MaxLoss(Adversary[Game]):
 
     def start(self, game: Game, rng: np.random.Generator) -> None:
         separator = draw_separator(game, rng, lopsided=True)
-        self.comparator, self._attack = separator.matrix, Attack(separator, game.x_norm)
+        self.comparator, self._attack = separator.matrix, LabelProgram(separator, game.x_norm)
 
     def choose(self, view: View[Game]) -> tuple[Floats, int]:
         (example,) = self._attack.worst(view.weights, 1)

@@ -3,14 +3,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from adversaries._sampler import Sampler, sampler
+from adversaries._sampler import Separable, sampler
 from arena import CompiledAdversary, CompiledView, Game, Range, compiled
 from arena.base.arrays import Floats
 
 
 @compiled
 class State(NamedTuple):
-    sampler: Sampler
+    sampler: Separable
     stretches: int
     horizon: int
 

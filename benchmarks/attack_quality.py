@@ -17,7 +17,7 @@ import numpy as np
 
 import arena
 import proofs_check
-from arena.extend import find, registered_names, takes_data
+from arena.plugins.registry import find, registered_names, takes_data
 
 SMALL = [
     ("perceptron", 2, 8), ("perceptron", 3, 7), ("banditron:gamma=0.2", 2, 8), ("banditron:gamma=0.3", 3, 6),

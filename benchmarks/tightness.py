@@ -11,7 +11,7 @@ import sys
 import time
 
 import proofs_check
-from arena.extend import installed_theorems
+from arena.plugins.theorems import installed_theorems
 
 FALSE = {"adam"}  # published, and shipped to be refuted
 OPTIONS = {"exp3_delayed": {"delay": 8}}

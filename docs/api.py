@@ -15,7 +15,8 @@ def on_page_markdown(markdown: str, page, **_) -> str:
         markdown += f"\n## {package.__name__}\n"
         for name in package.__all__:
             value = getattr(package, name)
-            markdown += f"\n::: {value.__module__}.{name}\n    options: {{heading_level: 3}}\n"
+            options = f"heading_level: 3, inherited_members: {str(name == 'Rules').lower()}"
+            markdown += f"\n::: {value.__module__}.{name}\n    options: {{{options}}}\n"
     return markdown
 
 

@@ -15,12 +15,12 @@ import numpy as np
 from arena import ArenaError
 from arena.base.arrays import Floats
 from arena.games.monitoring.classification import classification_of
-from arena.games.monitoring.tables import Tables
+from arena.games.monitoring.tables import Matrices
 
 _LEAST = 1e-9  # probability of an action whose signal is used
 
 
-class Plan(NamedTuple):
+class Exploration(NamedTuple):
     """`extra` is p − low, which is added to q. `value` is the objective, worked out again from the other two."""
 
     extra: Floats
@@ -28,13 +28,13 @@ class Plan(NamedTuple):
     value: float
 
 
-class Program:
+class ExplorationProgram:
     """Minimise, over p and an unbiased G ≥ −p/η, the greatest over the outcomes of (p − low)·L/η + Σ_a high·G²/p_a.
 
     Losses are in units of the game's span while it is solved.
     """
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: Matrices) -> None:
         self._tables, self._pareto = tables, list(classification_of(tables).pareto)
         self._targets = classification_of(tables).estimator.sum(axis=0) / tables.span
         self._centring = np.eye(len(self._pareto)) - 1 / len(self._pareto)
@@ -75,34 +75,34 @@ class Program:
             raise ArenaError("its program was not solved. Try an eta that is nearer to its default.")
         return variables[0].value, variables[1].value
 
-    def solve(self, low: Floats, high: Floats, eta: float) -> Plan:
+    def solve(self, low: Floats, high: Floats, eta: float) -> Exploration:
         """The solver's answer is mended until it is unbiased and allowed, so its value is a true one."""
         tables, spread, eta = self._tables, np.zeros(len(self._tables.losses)), eta * self._tables.span
         spread[self._pareto] = low
         if len(self._pareto) == 1:
-            return Plan(0 * spread, tables.by_outcome(np.zeros((len(tables.owners), 1))), 0.0)
+            return Exploration(0 * spread, tables.by_outcome(np.zeros((len(tables.owners), 1))), 0.0)
         p, values = self._proposal(spread, high, eta)
         values = values + tables.estimate((self._targets - tables.views.T @ values) @ self._centring)[0]
         p = np.maximum(p, _LEAST)
         own = (p := p * low.sum() / p.sum())[tables.owners]
         values += np.maximum(0, -own / eta - values.min(axis=1))[:, None]
         value = ((p - spread) @ tables.scaled / eta + (values**2 @ high / own) @ tables.views).max()
-        return Plan(p - spread, tables.span * tables.by_outcome(values), tables.span**2 * float(value))
+        return Exploration(p - spread, tables.span * tables.by_outcome(values), tables.span**2 * float(value))
 
 
 @functools.lru_cache(maxsize=8)
-def _program(tables: Tables) -> Program:
-    return Program(tables)
+def _program(tables: Matrices) -> ExplorationProgram:
+    return ExplorationProgram(tables)
 
 
 @functools.lru_cache(maxsize=2**14)
-def plan_for(tables: Tables, low: tuple[float, ...], high: tuple[float, ...], eta: float) -> Plan:
+def plan_for(tables: Matrices, low: tuple[float, ...], high: tuple[float, ...], eta: float) -> Exploration:
     """It depends on nothing else, so what earlier games have left in the cache changes no game."""
     return _program(tables).solve(np.array(low), np.array(high), eta)
 
 
 @functools.lru_cache(maxsize=256)
-def usual_eta(tables: Tables, horizon: int) -> float:
+def usual_eta(tables: Matrices, horizon: int) -> float:
     """The fixed point of η = √(ln N/(T·V(η))), where V is at equal weights: of all, or of the hardest pair."""
     found = classification_of(tables)
     count, eta = len(found.pareto), 1 / (tables.span * math.sqrt(horizon))

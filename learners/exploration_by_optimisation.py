@@ -10,7 +10,7 @@ from arena import CompiledLearner, Range, Signal, compiled
 from arena.base.arrays import Floats, Ints
 from arena.base.parameters import POSITIVE
 from arena.games.monitoring.rules import Monitoring
-from arena.games.monitoring.tables import Tables
+from arena.games.monitoring.tables import Matrices
 from arena.jit.intrinsics import call_python
 from learners._exploration_program import plan_for, usual_eta
 from learners._monitoring import add_estimate
@@ -20,10 +20,10 @@ _SMALL = 0.1  # times η and the span: weights below that are all alike to the p
 
 
 @functools.lru_cache(maxsize=8)
-def _tables(losses: bytes, signals: bytes, actions: int) -> Tables:
+def _tables(losses: bytes, signals: bytes, actions: int) -> Matrices:
     matrices = np.frombuffer(losses).reshape(actions, -1), np.frombuffer(signals, np.int64).reshape(actions, -1)
     rows: list[Any] = [tuple(map(tuple, each.tolist())) for each in matrices]
-    return Tables(*rows)
+    return Matrices(*rows)
 
 
 def _replan(address: int, losses: Floats, signals: Ints, low: Floats, high: Floats, eta: float) -> None:

@@ -6,10 +6,11 @@ from .defending.experiment import defend as defend
 from .exact.descent import worst_descent as worst_descent
 from .exact.exploit import exploit as exploit
 from .exact.minimax import minimax as minimax
-from .harness.experiment import separation as separation
-from .harness.rate import rate as rate
-from .harness.regimes import regimes as regimes
+from .experiments.obstacle.experiment import obstacle as obstacle
+from .experiments.rates.experiment import separation as separation
+from .experiments.rates.rate import rate as rate
+from .experiments.rates.regimes import regimes as regimes
+from .experiments.redrawing import redraw as redraw
 from .lemmas.checking import check_proofs as check_proofs
-from .variance.experiment import obstacle as obstacle
 from .verification.experiment import verify as verify
 from .verification.witness import replay as replay

@@ -97,7 +97,7 @@ def short_long_run(monkeypatch):
 @pytest.fixture
 def few_seeds(monkeypatch):
     """For a test of the separation's plumbing, which asserts nothing of its statistics."""
-    from proofs_check.harness import experiment
+    from proofs_check.experiments.rates import experiment
 
     monkeypatch.setattr(experiment, "QUICK", dataclasses.replace(experiment.QUICK, pilot=4, final=12))
 

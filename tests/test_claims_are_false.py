@@ -8,7 +8,7 @@ import pytest
 
 import arena
 import proofs_check
-from arena.extend import run_file
+from arena.plugins.files import run_file
 
 refuters = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/claims/refuters.py")))
 STATED = {"regret", "bound", "loss", "holds", "delta", "oblivious", "feedback", "game"}

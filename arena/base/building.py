@@ -21,12 +21,14 @@ from arena.base.sources import is_built_in
 _Built = TypeVar("_Built")
 
 
-class Call(NamedTuple):
+class Arguments(NamedTuple):
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
 
 
-_origins: dict[int, tuple[Call, str, str]] = {}  # by id: the call, its state before, and the instance's state after
+_origins: dict[
+    int, tuple[Arguments, str, str]
+] = {}  # by id: the call, its state before, and the instance's state after
 
 
 class _State(Digest):
@@ -42,7 +44,7 @@ def _state(values: Any) -> str:
     return str(_State(plain, follows=by_name))
 
 
-def _of_arguments(call: Call) -> str:
+def _of_arguments(call: Arguments) -> str:
     return _state([*call.arguments, *call.keywords.values()])
 
 
@@ -50,7 +52,7 @@ def _of_attributes(instance: Any) -> str:
     return _state([*vars(instance), *vars(instance).values()])
 
 
-def _run_and_note(method: Callable[..., None], instance: Any, given: Call, call: Call | None) -> None:
+def _run_and_note(method: Callable[..., None], instance: Any, given: Arguments, call: Arguments | None) -> None:
     before = _of_arguments(call) if call else ""
     method(instance, *given.arguments, **given.keywords)
     if call:
@@ -62,7 +64,7 @@ def _run_and_note(method: Callable[..., None], instance: Any, given: Call, call:
 def _noting(name: str, method: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(method)
     def noted(self: Any, /, *arguments: Any, **keywords: Any) -> None:
-        given = Call(arguments, keywords)
+        given = Arguments(arguments, keywords)
         call = None if getattr(type(self), name) is not noted else given if name == "__init__" else _fields(self, given)
         _run_and_note(method, self, given, call)
 
@@ -74,11 +76,13 @@ def is_noting(value: Any) -> bool:
     return isinstance(value, types.FunctionType) and value.__code__.co_qualname == "_noting.<locals>.noted"
 
 
-def _fields(instance: Any, given: Call) -> Call | None:
+def _fields(instance: Any, given: Arguments) -> Arguments | None:
     """A dataclass's `__init__` is written after its class is made. It has just set the fields to its arguments."""
     if given.arguments or not dataclasses.is_dataclass(instance) or hasattr(type(instance).__init__, "__wrapped__"):
         return None
-    return Call((), {each.name: getattr(instance, each.name) for each in dataclasses.fields(instance) if each.init})
+    return Arguments(
+        (), {each.name: getattr(instance, each.name) for each in dataclasses.fields(instance) if each.init}
+    )
 
 
 def note_constructions(cls: type) -> None:
@@ -87,7 +91,7 @@ def note_constructions(cls: type) -> None:
         setattr(cls, name, _noting(name, vars(cls)[name]))
 
 
-def origin_of(instance: Any) -> Call | None:
+def origin_of(instance: Any) -> Arguments | None:
     """The call that builds it again, unless it or an argument has changed since."""
     call, *states = _origins.get(id(instance), (None,))
     return call if call and states == [_of_arguments(call), _of_attributes(instance)] else None
@@ -117,7 +121,7 @@ class _Builder(Copier):
         is_instance = hasattr(value, "__dict__") and not isinstance(value, types.FunctionType)
         if not is_instance or is_built_in(type(value).__module__):
             return super().copy(value)
-        call = _origins.get(id(value), [Call((), {})])[0]
+        call = _origins.get(id(value), [Arguments((), {})])[0]
         for each in (*call.arguments, *call.keywords.values()):
             if isinstance(each, types.FunctionType) and not any(value is cell for cell in _named_by(each)):
                 self.keep(each, each)

@@ -4,33 +4,30 @@ from __future__ import annotations
 
 from typing import Any
 
-import numba
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.datamodel import models
-from numba.cpython.listobj import ListInstance
 from numba.extending import intrinsic, register_model
-from numba.typed import dictobject
 
-from arena.compiler.kinds import Deque, Named, Pointer, Record, Tally, Unfit, ZeroDict
+from arena.compiler.internals import Dict, ListInstance, dictobject, models
+from arena.compiler.kinds import Deque, Named, Pointer, Reference, Tally, Unheld, ZeroDict
 from arena.compiler.scope import Scope, refusal
 from arena.compiler.state import carrier, held
+from arena.jit.internals import cgutils
 
 _MEMORY = types.MemInfoPointer(types.voidptr)
-register_model(Record)(lambda manager, kind: models.StructModel(manager, kind, [("meminfo", _MEMORY)]))
+register_model(Reference)(lambda manager, kind: models.StructModel(manager, kind, [("meminfo", _MEMORY)]))
 register_model(Pointer)(lambda manager, kind: manager[types.intp])
 register_model(Deque)(models.ListModel)
 for _kind in ZeroDict, Tally:
     register_model(_kind)(dictobject.DictModel)
-for _dummy in Named, Unfit:
+for _dummy in Named, Unheld:
     register_model(_dummy)(models.OpaqueModel)
 
 
 class Body:
     """A record's memory: its number in the `State`, and for each attribute whether it is set, and its value."""
 
-    def __init__(self, context: Any, builder: Any, kind: Record, record: Any = None) -> None:
+    def __init__(self, context: Any, builder: Any, kind: Reference, record: Any = None) -> None:
         """With no `record` a new one is made, in which nothing is set."""
         self._context, self._builder, self.layout = context, builder, held(Scope.current.layouts[kind.label])
         self._type = types.Tuple([types.intp, *(types.Tuple([types.uint8, each]) for each in self.layout.values())])
@@ -73,7 +70,7 @@ class Body:
         self._context.nrt.decref(self._builder, self.layout[name], old)
 
 
-def blank(record: Record) -> Any:
+def blank(record: Reference) -> Any:
     """What makes a new instance, which has only the values that its class gives."""
     scope = Scope.current
     cls = scope.survey.things[record.label]
@@ -100,7 +97,7 @@ def _from_carrier(kind: Any) -> Any:
         key_type, value_type = kind.key_type, kind.value_type
 
         def from_pairs(pairs: Any) -> Any:
-            made = numba.typed.Dict.empty(key_type, value_type)
+            made = Dict.empty(key_type, value_type)
             for key, value in pairs:
                 made[key] = value
             return made
@@ -136,7 +133,7 @@ class Converter:
 
     def native(self, packed: Any, kind: Any) -> Any:
         context, builder, python = self._context, self._builder, self.python
-        if isinstance(kind, Record):
+        if isinstance(kind, Reference):
             body = Body(context, builder, kind)
             builder.store(self.native(python.tuple_getitem(packed, 0), types.intp), body.number)
             for place, (name, each) in enumerate(body.layout.items(), 2):
@@ -190,7 +187,7 @@ class Converter:
 
     def packed(self, value: Any, kind: Any) -> Any:
         context, builder, python = self._context, self._builder, self.python
-        if isinstance(kind, Record):
+        if isinstance(kind, Reference):
             body = Body(context, builder, kind, value)
             numbers = builder.load(body.number), builder.ptrtoint(body.memory, cgutils.intp_t)
             attributes = [self._maybe(body.has(name), body.get(name), each) for name, each in body.layout.items()]

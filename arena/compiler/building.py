@@ -11,9 +11,7 @@ from unittest import mock
 
 import numba
 from numba import types
-from numba.core import cgutils, compiler_lock, serialize, typed_passes
 from numba.extending import intrinsic, register_jitable
-from numba.np import arrayobj
 
 from arena.base.errors import NotCompiled
 from arena.base.sources import is_built_in
@@ -33,14 +31,16 @@ from arena.compiler.forms import (  # noqa: F401
     special,
     ufuncs,
 )
+from arena.compiler.internals import arrayobj, typed_passes
 from arena.compiler.kinds import Layout, filled, lists_in_dicts
 from arena.compiler.lowering import Compiler, board
 from arena.compiler.memory import ProgramCompiler
-from arena.compiler.refusals import Failure, failure_of, mixed_vector
+from arena.compiler.refusals import FailedLine, failure_of, mixed_vector
 from arena.compiler.rewriting.functions import rewritten
 from arena.compiler.scope import Scope, reason_in, refusal
 from arena.compiler.sources import Unsupported, written
 from arena.compiler.survey import Survey
+from arena.jit.internals import cgutils, compiler_lock, serialize
 from arena.jit.pointers import SIGNATURE
 
 _ATTEMPTS = 12
@@ -65,7 +65,7 @@ class _Translation:
             function = self._function if is_lifted else rewritten(self._function, self._owner, self._vectors)
         except Unsupported as reason:
             line = getattr(reason, "line", self._origin.__code__.co_firstlineno)
-            raise refusal(Failure(str(reason), self._label, line)) from None
+            raise refusal(FailedLine(str(reason), self._label, line)) from None
         vars(function)["label"] = self._label
         is_small = self._origin.__module__ == players.__name__ or len(function.__code__.co_code) < _SMALL
         options = {"boundscheck": bool(self._label), "forceinline": is_small, "no_cpython_wrapper": True}
@@ -187,7 +187,7 @@ def build(survey: Survey, entries: Sequence[str]) -> tuple[Built, Any]:
             if _filled(layouts) == usable:
                 break
     if compiled is None:
-        failure = failure if isinstance(failure, Failure) else Failure(failure)
+        failure = failure if isinstance(failure, FailedLine) else FailedLine(failure)
         raise NotCompiled(
             failure.reason + (place_of(survey.things[failure.label], failure.line) if failure.label else "")
         )

@@ -9,19 +9,18 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.core.errors import NumbaError
-from numba.core.imputils import lower_constant
-from numba.core.typing.templates import Signature
 from numba.extending import lower_builtin, register_model
 
 from arena.compiler.boxing import blank
 from arena.compiler.escapes import PURE, in_python, refuse_impure
 from arena.compiler.forms.table import FORMS, IN_PYTHON, NUMBAS, SAME, InPython, is_sequence
-from arena.compiler.kinds import Named, Record, definite_kind, in_words, parts_of
+from arena.compiler.internals import lower_constant
+from arena.compiler.kinds import Named, Reference, definite_kind, in_words, parts_of
 from arena.compiler.samples import difference, package_of
 from arena.compiler.scope import Scope, reason_in, refusal
 from arena.compiler.sources import written
 from arena.compiler.survey import initialiser
+from arena.jit.internals import NumbaError, Signature
 
 _sites = itertools.count()
 Plan = tuple[Any, Signature]
@@ -192,14 +191,14 @@ def _plan(context: Any, target: Any, arguments: Any, keywords: Any, owner: str |
     if not (hasattr(target, "lifted_from") or (survey.is_compiled(target) and target not in FORMS)):
         return _library(context, target, arguments, keywords)
     if isinstance(target, type):
-        names = {"blank": blank(Record(survey.label(target))), "initialise": initialiser(target)}
+        names = {"blank": blank(Reference(survey.label(target))), "initialise": initialiser(target)}
         body = "made = blank()\n    initialise(made, {})\n    return made".format
         return _compiled(context, _forwarding(arguments, keywords, body, **names), arguments, keywords)
     return _compiled(context, target, arguments, keywords, owner)
 
 
 def _depends_on_scope(kind: Any) -> bool:
-    return isinstance(kind, Record | Call | Named) or any(map(_depends_on_scope, parts_of(kind)))
+    return isinstance(kind, Reference | Call | Named) or any(map(_depends_on_scope, parts_of(kind)))
 
 
 def plan(context: Any, target: Any, arguments: Any, keywords: Any, owner: str | None = None) -> Plan:

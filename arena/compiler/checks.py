@@ -12,11 +12,10 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.core import ir
-from numba.core.compiler_machinery import AnalysisPass, register_pass
 
-from arena.compiler.kinds import Record, definite_kind, foreign, holds, in_words, parts_of, with_parts
-from arena.compiler.refusals import Failure
+from arena.compiler.internals import AnalysisPass, ir, register_pass
+from arena.compiler.kinds import Reference, definite_kind, foreign, holds, in_words, parts_of, with_parts
+from arena.compiler.refusals import FailedLine
 from arena.compiler.samples import difference, results
 from arena.compiler.scope import Scope, refusal
 
@@ -148,7 +147,7 @@ class _Function:
             yield "it assigns to a slice of a list. Build a new list instead."
         if fault := self._conversion(entry := self._kind(value), parts_of(kind)[-1]):
             origin = self._state.func_ir._definitions.get(holder.name, [None])[0]
-            if getattr(origin, "op", None) == "getattr" and isinstance(owner := self._kind(origin.value), Record):
+            if getattr(origin, "op", None) == "getattr" and isinstance(owner := self._kind(origin.value), Reference):
                 wider = with_parts(kind, [*parts_of(kind)[:-1], types.unliteral(entry)])
                 Scope.current.widen(owner.label, origin.attr, wider)
             yield fault
@@ -169,5 +168,5 @@ class Checks(AnalysisPass):  # type: ignore[misc]
         if label := state.func_id.func.__dict__.get("label"):  # it is a user's
             for statement in (function := _Function(state)).statements:
                 if fault := next(filter(None, function.faults(statement)), None):
-                    raise refusal(Failure(fault, label, statement.loc.line))
+                    raise refusal(FailedLine(fault, label, statement.loc.line))
         return False

@@ -11,14 +11,11 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from numba import types
-from numba.core import cgutils
-from numba.core.errors import NumbaError
-from numba.core.typing.templates import Signature
-from numba.np.numpy_support import as_dtype
 
 from arena.compiler.boxing import Converter
 from arena.compiler.samples import GENERATOR, called, package_of, results
 from arena.compiler.scope import refusal
+from arena.jit.internals import NumbaError, Signature, as_dtype, cgutils, registry
 
 PURE = {"numpy", "scipy", "math", "statistics", "bisect"}
 
@@ -107,7 +104,7 @@ def in_python(context: Any, function: Any, arguments: Any, keywords: dict[str, A
             continue
         result, plain = _kind_of(value), tuple(map(types.unliteral, kinds))
         lowered = _Lowered(_Escape(function, tuple(keywords), _shape_of(result)))
-        numba.core.registry.cpu_target.target_context.insert_func_defn([(lowered.generate, lowered.generate, plain)])
+        registry.cpu_target.target_context.insert_func_defn([(lowered.generate, lowered.generate, plain)])
         names = [*(f"_{place}" for place in range(len(arguments))), *keywords]
         pysig = inspect.Signature([inspect.Parameter(each, inspect.Parameter.POSITIONAL_OR_KEYWORD) for each in names])
         return lowered, Signature(result, plain, None, pysig)

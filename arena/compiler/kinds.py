@@ -11,7 +11,8 @@ from typing import Any
 
 import numba
 from numba import types
-from numba.core.types import containers
+
+from arena.jit.internals import containers
 
 Layout = dict[str, Any]
 """The type of each attribute of one class."""
@@ -21,7 +22,7 @@ NUMBERS = (types.boolean, types.int64, types.float64)
 EMPTY = types.Dummy("empty")  # the entries of a list or a dict that has none yet
 
 
-class Record(types.Type):  # type: ignore[misc]
+class Reference(types.Type):  # type: ignore[misc]
     """An instance of a class. It is a counted reference, so it is the same type whatever the class's layout."""
 
     def __init__(self, label: str) -> None:
@@ -37,7 +38,7 @@ class Named(types.Dummy):  # type: ignore[misc]
         super().__init__(f"function({label})")
 
 
-class Unfit(types.Dummy):  # type: ignore[misc]
+class Unheld(types.Dummy):  # type: ignore[misc]
     """An attribute that compiled code cannot hold. That matters only if the code uses it."""
 
 
@@ -120,7 +121,7 @@ def lists_in_dicts() -> Any:
 
 def with_parts(kind: Any, parts: list[Any]) -> Any:
     """A container like this one, of other entries."""
-    if unfit := [each for each in parts if isinstance(each, Unfit)]:
+    if unfit := [each for each in parts if isinstance(each, Unheld)]:
         return unfit[0]
     if isinstance(kind, types.BaseTuple):
         return types.BaseTuple.from_types(parts, getattr(kind, "instance_class", None))
@@ -128,7 +129,7 @@ def with_parts(kind: Any, parts: list[Any]) -> Any:
         with lists_in_dicts() if isinstance(kind, types.DictType) else contextlib.nullcontext():
             return type(kind)(*parts) if parts_of(kind) else kind
     except (numba.TypingError, AssertionError):
-        return Unfit(f"a dict of {' and '.join(map(in_words, parts))}")
+        return Unheld(f"a dict of {' and '.join(map(in_words, parts))}")
 
 
 def filled(kind: Any) -> Any:
@@ -139,10 +140,10 @@ def filled(kind: Any) -> Any:
 
 
 def unified(one: Any, other: Any) -> Any:
-    """A type for the values of both, or else an `Unfit`."""
-    if one == other or other == EMPTY or isinstance(one, Unfit):
+    """A type for the values of both, or else an `Unheld`."""
+    if one == other or other == EMPTY or isinstance(one, Unheld):
         return one
-    if one == EMPTY or isinstance(other, Unfit):
+    if one == EMPTY or isinstance(other, Unheld):
         return other
     one, other = (each.literal_type if isinstance(each, types.Literal) else each for each in (one, other))
     if any(isinstance(each, types.NoneType | types.Optional) for each in (one, other)):
@@ -160,7 +161,7 @@ def unified(one: Any, other: Any) -> Any:
     same_class = getattr(one, "fields", 0) == getattr(other, "fields", 1) or type(one) is type(other)
     if ours and len(ours) == len(theirs) and (are_tuples or same_class):
         return with_parts(one, list(map(unified, ours, theirs)))
-    return one if one == other else Unfit(f"{CHANGES_KIND} {in_words(one)} and at other times {in_words(other)}")
+    return one if one == other else Unheld(f"{CHANGES_KIND} {in_words(one)} and at other times {in_words(other)}")
 
 
 def holds(kind: Any, given: Any) -> bool:

@@ -8,18 +8,16 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import TypingError, types
-from numba.core import cgutils, compiler, lowering
-from numba.core import ir as numba_ir
-from numba.core.compiler_machinery import register_pass
-from numba.core.typed_passes import NativeLowering, NopythonTypeInference
-from numba.np import arrayobj
 
 from arena.compiler import arithmetic
 from arena.compiler.built import FIRST_MARK, LINE, MOST_MARKS, NOW
 from arena.compiler.checks import Checks
+from arena.compiler.internals import NativeLowering, NopythonTypeInference, arrayobj, lowering, register_pass
+from arena.compiler.internals import ir as numba_ir
 from arena.compiler.kinds import Tally, ZeroDict, definite_kind
 from arena.compiler.scope import Scope, refusal
 from arena.jit.fragments import FragmentCompiler
+from arena.jit.internals import cgutils, compiler
 
 
 def board(builder: Any, place: int = 0) -> Any:

@@ -10,7 +10,8 @@ from __future__ import annotations
 from typing import Any
 
 from llvmlite import binding, ir
-from numba.core import cgutils, codegen, compiler
+
+from arena.jit.internals import cgutils, codegen, compiler
 
 _SIZES, _SPARES = (64, 256, 1024, 8192), 32  # bytes of a block, and how many of each size are kept
 _COUNT, _DESTRUCTOR, _SIZE = 0, 1, 4  # words of numba's MemInfo

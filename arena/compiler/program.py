@@ -14,8 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numba.core import compiler, compiler_lock, registry
-from numba.core.runtime import rtsys
 
 from arena.base.digests import digest_of_code_in
 from arena.base.errors import NotCompiled
@@ -24,6 +22,7 @@ from arena.compiler.sources import Unsupported
 from arena.compiler.state import State, held
 from arena.compiler.survey import Survey
 from arena.jit import cache
+from arena.jit.internals import compiler, compiler_lock, registry, rtsys
 
 _KEPT = 64  # programs in a process
 

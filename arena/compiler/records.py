@@ -12,21 +12,19 @@ from types import FunctionType
 from typing import Any
 
 from numba import TypingError, types
-from numba.core import cgutils
-from numba.core.imputils import impl_ret_borrowed, lower_cast, lower_getattr_generic
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
 from numba.extending import intrinsic, lower_builtin, register_model
 
 from arena.compiler.boxing import Body, Converter
 from arena.compiler.calls import Call, bound, plan
 from arena.compiler.forms.table import FORMS, NUMBAS, form
+from arena.compiler.internals import impl_ret_borrowed, lower_cast, lower_getattr_generic
 from arena.compiler.kinds import (
     EMPTY,
     Deque,
     Named,
     Pointer,
-    Record,
-    Unfit,
+    Reference,
+    Unheld,
     definite_kind,
     in_words,
     parts_of,
@@ -34,12 +32,13 @@ from arena.compiler.kinds import (
 )
 from arena.compiler.scope import Scope, refusal
 from arena.compiler.survey import definitions, unwrapped
+from arena.jit.internals import AbstractTemplate, AttributeTemplate, cgutils, infer_getattr, infer_global, signature
 
 
 class Slot(types.Type):  # type: ignore[misc]
     """An attribute that is assigned to. `self.w = v` becomes `slot(self, "w")[0] = v`, whose typing sees v's type."""
 
-    def __init__(self, record: Record, attribute: str) -> None:
+    def __init__(self, record: Reference, attribute: str) -> None:
         self.record, self.attribute = record, attribute
         super().__init__(f"slot({record}, {attribute})")
 
@@ -53,7 +52,7 @@ def _text(name: Any) -> str:
     return name.literal_value  # type: ignore[no-any-return]
 
 
-def _member(record: Record, name: str, after: type | None = None) -> Any:
+def _member(record: Reference, name: str, after: type | None = None) -> Any:
     """What its class, or the next one `after` that, defines under the name."""
     cls = Scope.current.survey.things[record.label]
     found = [
@@ -64,23 +63,23 @@ def _member(record: Record, name: str, after: type | None = None) -> Any:
     return found[0] if found else None
 
 
-def _method(record: Record, member: Any) -> Any:
+def _method(record: Reference, member: Any) -> Any:
     if isinstance(member, staticmethod):
         return bound(unwrapped(member))
     return bound(unwrapped(member), record, record.label) if isinstance(unwrapped(member), FunctionType) else None
 
 
-def _call(context: Any, builder: Any, record: Record, function: Any, kinds: Any, values: Any) -> Any:
+def _call(context: Any, builder: Any, record: Reference, function: Any, kinds: Any, values: Any) -> Any:
     callee, called = plan(context.typing_context, function, kinds, {}, record.label)
     return context.get_function(callee, called)(
         builder, list(map(functools.partial(context.cast, builder), values, kinds, called.args))
     )
 
 
-def _attribute(context: Any, record: Record, name: str, member: Any = None) -> Any:
+def _attribute(context: Any, record: Reference, name: str, member: Any = None) -> Any:
     scope = Scope.current
     if member is None and (kind := scope.layouts[record.label].get(name)) is not None:
-        if isinstance(kind, Unfit):
+        if isinstance(kind, Unheld):
             raise refusal(
                 f"the attribute {name} is {kind}, which compiled code cannot hold. Keep to numbers and arrays of bool, "
                 "int64 or float64, instances of your own classes, and lists or dicts whose entries are all of one kind."
@@ -96,13 +95,13 @@ def _attribute(context: Any, record: Record, name: str, member: Any = None) -> A
 
 @infer_getattr
 class _Attributes(AttributeTemplate):  # type: ignore[misc]
-    key = Record
+    key = Reference
 
-    def generic_resolve(self, record: Record, name: str) -> Any:
+    def generic_resolve(self, record: Reference, name: str) -> Any:
         return _attribute(self.context, record, name)
 
 
-def _read(context: Any, builder: Any, record: Record, value: Any, name: str, member: Any = None) -> Any:
+def _read(context: Any, builder: Any, record: Reference, value: Any, name: str, member: Any = None) -> Any:
     body, kind = Body(context, builder, record, value), _attribute(context.typing_context, record, name, member)
     if member is None and name in body.layout:
         with builder.if_then(builder.not_(body.has(name)), likely=False):
@@ -118,16 +117,16 @@ def _read(context: Any, builder: Any, record: Record, value: Any, name: str, mem
     return context.get_dummy_value()
 
 
-lower_getattr_generic(Record)(_read)
+lower_getattr_generic(Reference)(_read)
 
 
 def _borrowed(context: Any, builder: Any, called: Any, values: Any) -> Any:
     return impl_ret_borrowed(context, builder, called.return_type, values[0])
 
 
-def _record(kind: Any) -> Record:
+def _record(kind: Any) -> Reference:
     kind = definite_kind(kind)
-    if not isinstance(kind, Record) or kind.label in Scope.current.survey.frozen:
+    if not isinstance(kind, Reference) or kind.label in Scope.current.survey.frozen:
         raise refusal(f"it assigns to an attribute of {in_words(kind)}. Keep what changes in attributes of self.")
     return kind
 
@@ -144,13 +143,13 @@ def _storable(kind: Any) -> Any:
     if parts_of(kind) or isinstance(kind, types.BaseTuple):
         return with_parts(kind, [EMPTY if each == types.undefined else _storable(each) for each in parts_of(kind)])
     is_data = isinstance(kind, types.Number | types.Boolean | types.Array | types.NoneType | types.UnicodeType)
-    is_object = isinstance(kind, Record | Pointer | types.RangeType | types.NumPyRandomGeneratorType)
-    return kind if is_data or is_object else Unfit(f"a {in_words(kind)}")
+    is_object = isinstance(kind, Reference | Pointer | types.RangeType | types.NumPyRandomGeneratorType)
+    return kind if is_data or is_object else Unheld(f"a {in_words(kind)}")
 
 
 def _place(holder: Any, index: Any) -> Slot | None:
     """Of an assignment to an attribute, or of `holder["key"]` in a dict that is held like an instance."""
-    if isinstance(holder, Record) and Scope.current.survey.things[holder.label] is dict:
+    if isinstance(holder, Reference) and Scope.current.survey.things[holder.label] is dict:
         return Slot(holder, index.literal_value) if isinstance(index, types.StringLiteral) else None
     return holder if isinstance(holder, Slot) else None
 
@@ -183,7 +182,7 @@ def _converted(context: Any, builder: Any, value: Any, source: Any, target: Any)
 
 
 @lower_builtin(operator.setitem, Slot, types.Any, types.Any)  # type: ignore[untyped-decorator]
-@lower_builtin(operator.setitem, Record, types.StringLiteral, types.Any)  # type: ignore[untyped-decorator]
+@lower_builtin(operator.setitem, Reference, types.StringLiteral, types.Any)  # type: ignore[untyped-decorator]
 def _assign(context: Any, builder: Any, called: Any, values: Any) -> Any:
     place: Any = _place(*called.args[:2])
     record, name, kind = place.record, place.attribute, called.args[2]
@@ -209,7 +208,7 @@ class _Item(AbstractTemplate):  # type: ignore[misc]
 
 
 @lower_builtin(operator.getitem, Slot, types.Any)  # type: ignore[untyped-decorator]
-@lower_builtin(operator.getitem, Record, types.StringLiteral)  # type: ignore[untyped-decorator]
+@lower_builtin(operator.getitem, Reference, types.StringLiteral)  # type: ignore[untyped-decorator]
 def _current(context: Any, builder: Any, called: Any, values: Any) -> Any:
     place: Any = _place(*called.args)
     record, name = place.record, place.attribute
@@ -233,16 +232,16 @@ def method(context: Any, receiver: Any, name: Any) -> Any:
     """`receiver.name`, for calling. The methods of arrays, numbers and generators go the way of library functions."""
     receiver = types.unliteral(definite_kind(receiver))
     attribute = _text(name)
-    if attribute == "__call__" and not isinstance(receiver, Record):
+    if attribute == "__call__" and not isinstance(receiver, Reference):
         return signature(receiver, receiver, name), _borrowed
     if isinstance(receiver, types.Array | types.Number | types.Boolean | types.NumPyRandomGeneratorType) or (
-        (attribute in FORMS or attribute.startswith(NUMBAS)) and not isinstance(receiver, Record)
+        (attribute in FORMS or attribute.startswith(NUMBAS)) and not isinstance(receiver, Reference)
     ):
         return bound(attribute, receiver)(receiver, name), _borrowed
     if (found := context.resolve_getattr(receiver, attribute)) is None:
         raise refusal(f"a {in_words(receiver)} has no method {attribute} in compiled code. Use a list or an array.")
 
-    if isinstance(found, Record):
+    if isinstance(found, Reference):
         found = _attribute(context, found, "__call__")
 
     def generate(context: Any, builder: Any, _called: Any, values: Any) -> Any:
@@ -301,7 +300,7 @@ def _with_entry(kind: Any, entry: Any, depth: int) -> tuple[Any, Any]:
 def adding(_context: Any, value: Any, record: Any, name: Any, depth: Any) -> Any:
     """The value, which is about to be appended to that attribute, or to a list `depth` subscripts inside it."""
     scope, attribute = Scope.current, _text(name)
-    known = scope.layouts[record.label].get(attribute) if isinstance(record, Record) else None
+    known = scope.layouts[record.label].get(attribute) if isinstance(record, Reference) else None
     wanted, kind = _with_entry(known, _storable(value), depth.literal_value)
     if wanted is not None and not scope.widen(record.label, attribute, wanted):
         raise refusal(f"the entries of {attribute} are of several kinds. Keep to one.")
@@ -336,7 +335,7 @@ def emptied(example: Any) -> Any:
 
 @form(len)
 def _length(record: Any) -> Any:
-    return isinstance(record, Record) and (lambda record: record.__len__())
+    return isinstance(record, Reference) and (lambda record: record.__len__())
 
 
 @lower_cast(types.List, types.List)  # type: ignore[untyped-decorator]

@@ -25,7 +25,7 @@ _ADVICE = {
 }
 
 
-class Failure(NamedTuple):
+class FailedLine(NamedTuple):
     """`label` is that of the function, and `line` counts from the start of its file."""
 
     reason: str
@@ -56,13 +56,13 @@ def mixed_vector(error: Exception) -> str | None:
     return found and (found[1] or found[2])
 
 
-def failure_of(error: Exception, label: str | None, function: Any) -> Failure:
+def failure_of(error: Exception, label: str | None, function: Any) -> FailedLine:
     """The innermost place in the user's code. `label` is None if this `function` is not the user's."""
     reason = reason_in(error) or _advice(error)
-    if isinstance(reason, Failure) and (reason.is_users or not label):
+    if isinstance(reason, FailedLine) and (reason.is_users or not label):
         return reason
     code = function.__code__
     place: Any = getattr(error, "loc", None)
     lines = [place.line] if getattr(place, "filename", None) == code.co_filename else []
     lines += map(int, re.findall(rf"at {re.escape(code.co_filename)} \((\d+)\)", str(error)))
-    return Failure(getattr(reason, "reason", reason), label, next(iter(lines), code.co_firstlineno))
+    return FailedLine(getattr(reason, "reason", reason), label, next(iter(lines), code.co_firstlineno))

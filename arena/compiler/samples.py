@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.np.numpy_support import as_dtype
 
 from arena.compiler.kinds import definite_kind, in_words
+from arena.jit.internals import as_dtype
 
 GENERATOR = types.NumPyRandomGeneratorType(np.random.Generator)
 _NUMBERS: dict[type, list[Any]] = {types.Integer: [2, 1, 0], types.Float: [0.5, 1.0, 2.0], types.Boolean: [True] * 3}

@@ -8,7 +8,7 @@ from typing import Any
 
 from numba import TypingError
 
-from arena.compiler.kinds import Layout, Unfit, unified
+from arena.compiler.kinds import Layout, Unheld, unified
 from arena.compiler.survey import Survey
 
 _REASON = re.compile(r"⟦(\d+)⟧")
@@ -40,7 +40,7 @@ class Scope:
         wider = self.wider.setdefault(label, {})
         wider[name] = unified(wider[name], kind) if name in wider else kind
         known = self.layouts.get(label, {}).get(name)
-        return known is not None and not isinstance(known, Unfit) and unified(known, kind) == known
+        return known is not None and not isinstance(known, Unheld) and unified(known, kind) == known
 
 
 def refusal(reason: Any) -> Exception:

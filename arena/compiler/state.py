@@ -14,11 +14,11 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.np.numpy_support import as_dtype
 
-from arena.compiler.kinds import Deque, Layout, Pointer, Record, Tally, ZeroDict, parts_of
+from arena.compiler.kinds import Deque, Layout, Pointer, Reference, Tally, ZeroDict, parts_of
 from arena.compiler.sources import Unsupported
 from arena.compiler.survey import Survey, put
+from arena.jit.internals import as_dtype
 
 
 def held(layout: Layout) -> Layout:
@@ -38,7 +38,7 @@ def _is_plain(kind: Any) -> bool:
     """Whether what comes out of compiled code is already the value."""
     if type(kind) in (types.List, types.Tuple, types.UniTuple):
         return all(map(_is_plain, parts_of(kind)))
-    return not (parts_of(kind) or isinstance(kind, Record | types.RangeType))
+    return not (parts_of(kind) or isinstance(kind, Reference | types.RangeType))
 
 
 @functools.cache
@@ -46,7 +46,7 @@ def _packer(kind: Any) -> Callable[[Any], Any] | None:
     """For a type that holds nothing that two attributes could share, and so needs no `State`."""
     if isinstance(kind, types.Number | types.Boolean):
         return {"b": bool, "f": float}.get(as_dtype(kind).kind, int)
-    if isinstance(kind, Record | types.List | types.DictType | types.Optional):
+    if isinstance(kind, Reference | types.List | types.DictType | types.Optional):
         return None
     if isinstance(kind, types.BaseTuple):
         parts: list[Any] = list(map(_packer, kind))
@@ -77,7 +77,7 @@ class State:
             raise Unsupported(f"two attributes hold the same {type(value).__name__}. Keep it in one of them.")
         self._packed.add(id(value))
         self._instances.append(value)
-        if isinstance(kind, Record):
+        if isinstance(kind, Reference):
             number, found = len(self._instances) - 1, self._survey.attributes(value, kind.label)
             layout = self._layouts[kind.label].items()
             return number, 0, *((self.pack(found[name], each),) if name in found else None for name, each in layout)
@@ -85,7 +85,7 @@ class State:
         entries = [self.pack(each, entry) for each in (value.items() if isinstance(value, dict) else value)]
         return (-1 if value.maxlen is None else value.maxlen, entries) if isinstance(kind, Deque) else entries
 
-    def unpack_into(self, packed: Any, kind: Record) -> None:
+    def unpack_into(self, packed: Any, kind: Reference) -> None:
         """Bring the instances that were packed up to date."""
         self._made = {}
         self._unpack(packed, kind)
@@ -107,7 +107,7 @@ class State:
     def _unpack(self, packed: Any, kind: Any) -> Any:
         if _is_plain(kind):
             return packed
-        if isinstance(kind, Record):
+        if isinstance(kind, Reference):
             return self._instance(packed, kind.label)
         if isinstance(kind, types.Optional):
             return packed and self._unpack(packed[0], kind.type)

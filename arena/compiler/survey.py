@@ -31,9 +31,9 @@ from arena.compiler.kinds import (
     Layout,
     Named,
     Pointer,
-    Record,
+    Reference,
     Tally,
-    Unfit,
+    Unheld,
     ZeroDict,
     foreign,
     unified,
@@ -249,7 +249,7 @@ class Survey:
     def _record(self, instance: Any, frozen: bool) -> Any:
         label = self.label(type(instance))
         if id(instance) in self._holders:
-            return Unfit("an object that holds it in turn")
+            return Unheld("an object that holds it in turn")
         if frozen := frozen or isinstance(instance, self._frozen_class):
             self.frozen.add(label)
         else:
@@ -265,7 +265,7 @@ class Survey:
                 continue  # a copy's start has made its own lambda
             self.layouts[label][name] = unified(self.layouts[label].get(name, EMPTY), kind)
         self._holders.pop()
-        return Record(label)
+        return Reference(label)
 
     def _entries(self, values: Iterable[Any], frozen: bool) -> Any:
         return functools.reduce(unified, dict.fromkeys(self.kind_of(each, frozen) for each in values), EMPTY)
@@ -274,12 +274,12 @@ class Survey:
         """Its type. The layouts are widened to hold the attributes of every instance in it."""
         cls: Any = type(value)
         if cls is int and abs(value) >= 2**63:
-            return Unfit("a whole number of more than 64 bits")
+            return Unheld("a whole number of more than 64 bits")
         if cls in _SCALARS:
             return _SCALARS[cls]
         if _is_numeric(value):
             kind = _array_kind(value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable)
-            return Unfit(found) if (found := foreign(kind)) else kind
+            return Unheld(found) if (found := foreign(kind)) else kind
         if isinstance(value, np.generic) and value.dtype.name in ("bool", "int64", "float64"):
             return numba.typeof(value)
         if cls is range:
@@ -301,7 +301,7 @@ class Survey:
         if cls is dict or factory in (int, float, list):
             zero = [factory()] if factory else []
             parts = [self._entries(value, frozen), self._entries([*value.values(), *zero], frozen)]
-            if cls is dict and not frozen and parts[0] == types.unicode_type and isinstance(parts[1], Unfit):
+            if cls is dict and not frozen and parts[0] == types.unicode_type and isinstance(parts[1], Unheld):
                 return self._record(value, False)
             return with_parts(_DICTS[cls](types.int64, types.int64), parts)
         if isinstance(unwrapped(value), FunctionType | type | np.ufunc) or _is_library_function(value):
@@ -311,8 +311,8 @@ class Survey:
         if is_own or (cls is SimpleNamespace and not frozen):
             return self._record(value, frozen)
         if isinstance(value, random.Random | np.random.RandomState):
-            return Unfit(f"a {cls.__name__}, whose draws are not compiled: keep the rng that start is given")
-        return Unfit(f"an array of {value.dtype}" if cls is np.ndarray else f"of the class {cls.__qualname__}")
+            return Unheld(f"a {cls.__name__}, whose draws are not compiled: keep the rng that start is given")
+        return Unheld(f"an array of {value.dtype}" if cls is np.ndarray else f"of the class {cls.__qualname__}")
 
     def _adds_no_state(self, base: type) -> bool:
         return self.is_compiled(base) or base.__name__ in ("object", "Generic", "ABC", "Protocol")

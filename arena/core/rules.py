@@ -1,4 +1,4 @@
-"""`Rules`: all that the engine and the tools know of a game."""
+"""`Rules`: a game, with what the tools need to know of it."""
 
 from __future__ import annotations
 
@@ -7,53 +7,33 @@ import functools
 import numbers
 import sys
 from collections.abc import Mapping, Sequence
-from types import MappingProxyType
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from arena.base.arrays import Floats, as_finite, as_floats, read_only
+from arena.base.arrays import Floats
 from arena.base.errors import ArenaError, IllegalAction, unknown
-from arena.base.parameters import MOST_CHOICES, Parametrised, check_whole, parameters_of
+from arena.base.parameters import MOST_CHOICES, check_whole, parameters_of
 from arena.core.attacks import Attack
 from arena.core.definition import as_json, as_tuples, check_definition
 from arena.core.players import ANY_GAME, Adversary, Learner, Player
-from arena.core.referee import CompiledReferee, Interpreted, OutcomeType, Referee, checked_referee
-from arena.core.spaces import Box, Choice, Region, Simplex, Space
+from arena.core.referee import Interpreted, OutcomeType, Referee, checked_referee
+from arena.core.spaces import Choice, Simplex
+from arena.core.statement import Statement
 from arena.core.theorem import Theorem
-
-NO_CONTEXT = Box(0, 0, size=0)
 
 MOST_ROUNDS = 10**15  # sums of floats still count every round
 
 
-def _gives_full(game: Any) -> bool:
-    """Whether the game can be asked for full feedback."""
-    try:
-        return "feedback" in parameters_of(type(game)) and dataclasses.replace(game, feedback="full").feedback == "full"
-    except (ArenaError, ValueError, TypeError):
-        return False
-
-
-class Regret(NamedTuple):
-    """A kind of regret. `loss` is the default spec of its convex loss, if it is measured in one.
-
-    Commands report it unasked if it is `usual`. If it is not `reported`, only a theorem may speak of it.
-    """
-
-    loss: str | None = None
-    usual: bool = True
-    reported: bool = True
-
-
-class Rules(Referee[OutcomeType], Parametrised):
+class Rules(Statement[OutcomeType]):
     """A game. Subclass it as a frozen dataclass, whose fields are the game's parameters and include `horizon`.
 
     In each round the adversary picks a context x among the `contexts` and an outcome y among the `outcomes`. The
     learner sees x and gives a distribution over its `choices`, from which the engine draws the action. It suffers
     that action's entry of `losses(x, y)`, and is told `observe(x, y, action, p)`.
 
-    A game must give `kind`, `outcomes`, `choices` and `losses`. Everything else has a default.
+    A game must give `kind`, `outcomes`, `choices` and `losses`. Those, and the other members that define a game,
+    are in its base, `Statement`. The members here only guide the tools, and all have a default.
 
     >>> from dataclasses import dataclass
     >>> import arena
@@ -68,19 +48,6 @@ class Rules(Referee[OutcomeType], Parametrised):
     50.0
     """
 
-    kind: ClassVar[str]
-    """The game's name, which its players declare as `plays`."""
-
-    also_hosts: ClassVar[tuple[str, ...]] = ()
-    """Other kinds of game whose players can play it too. Their installed theorems do not speak of it."""
-
-    horizon: int
-
-    loss_range: tuple[float, float] = (0.0, 1.0)
-    """The least and the greatest loss of a round. Either may be infinite."""
-
-    regrets: ClassVar[Mapping[str, Regret]] = MappingProxyType({"external": Regret()})
-
     outcome_name: ClassVar[str] = "outcome"
     choice_name: ClassVar[str] = "choice"
     choices_name: ClassVar[str] = "choices"
@@ -92,106 +59,13 @@ class Rules(Referee[OutcomeType], Parametrised):
     )
     """How a report explains the game's numbers."""
 
-    templates: ClassVar[str | None] = None
-    """A package that holds the game's own files for `arena new learner` and `arena new adversary`."""
+    templates: ClassVar[str] = "arena.scaffold"
+    """The package whose folder `templates` has the files for `arena new learner` and `arena new adversary`."""
 
     final_quantities: ClassVar[tuple[str, ...]] = ()
     """Names that a theorem's formulas may use, and whose values its results' `quantities` give."""
 
     _file: ClassVar[str | None]
-
-    # What is played.
-
-    @property
-    def contexts(self) -> Region:
-        """What the learner may be shown before it acts. By default that is nothing."""
-        return NO_CONTEXT
-
-    @property
-    def outcomes(self) -> Space[OutcomeType]:
-        """What the adversary may choose behind the learner's back."""
-        raise ArenaError(f"{type(self).__name__} must give its outcomes, such as arena.Box(0, 1) or arena.Choice(2).")
-
-    @property
-    def choices(self) -> int | None:
-        """The number of actions. None says that the learner offers its own `points`, and chooses among those."""
-        raise ArenaError(f"{type(self).__name__} must give its number of choices.")
-
-    @property
-    def feedback_delay(self) -> int:
-        """By how many rounds the feedback is late, on average. `arena.delayed` sets it, for any game."""
-        return 0
-
-    def referee(self, learner: Learner, rng: np.random.Generator) -> Referee[OutcomeType] | CompiledReferee:
-        """Who decides the rounds of one play: the game itself, a `Referee` with a memory, or a `@compiled` state.
-
-        A compiled state has `losses(x, y, out)`, which fills a zeroed `out`, and `observe`, which returns a NamedTuple.
-        It may have `comparator_losses(x, y, out)` and `commit`. If `choices` is None it has a field `points`, which
-        the engine keeps equal to the learner's.
-        """
-        return self
-
-    def admit(self, learner: Learner) -> None:
-        """Refuse a learner that needs more feedback than the game gives."""
-        name, known = type(learner).__name__, dict.fromkeys(("graph", "bandit", "full", self.feedback))
-        if learner.feedback not in known:
-            raise unknown(f"feedback declared by {name}", learner.feedback, known)
-        if learner.feedback == "full" and self.feedback != "full":
-            mend = ' Use --feedback full, or feedback="full".' if _gives_full(self) else ""
-            raise ArenaError(f"{name} needs full feedback, but this game gives {self.feedback:.30} feedback.{mend}")
-
-    def python_feedback(self, feedback: Any) -> Any:
-        """What a Python learner is given, for what a compiled referee observed."""
-        return feedback
-
-    def compiled_feedback(self, feedback: Any, choices: int) -> Any:
-        """What a compiled learner is given, for Python's feedback. Compiled built-ins check no index, so this does."""
-        if not hasattr(feedback, "_fields"):
-            raise ArenaError(f"a compiled learner needs its feedback as a NamedTuple, not {feedback!r:.60}.")
-        if getattr(feedback, "action", 0) not in range(choices):
-            raise ArenaError(f"The action in {feedback} must be from 0 to {choices - 1}.")
-        as_floats(getattr(feedback, "probabilities", np.zeros(choices)), "feedback.probabilities", (choices,))
-        arrays = {name: each for name, each in feedback._asdict().items() if isinstance(each, np.ndarray | list)}
-        return feedback._replace(**{name: read_only(np.ascontiguousarray(each)) for name, each in arrays.items()})
-
-    # What the learner is compared with.
-
-    @property
-    def comparators(self) -> Region:
-        """The class of the regret. By default it is the fixed actions, which are the corners of a simplex."""
-        if self.choices is None:
-            raise ArenaError(f"{type(self).__name__} has no fixed choices, so it must give its comparators.")
-        return Simplex(self.choices)
-
-    @property
-    def comparator_name(self) -> str:
-        """What messages call one of them."""
-        return "action" if type(self).comparators is Rules.comparators else "comparator"
-
-    @property
-    def totals_size(self) -> int:
-        """The length of the vector that a compiled referee's `comparator_losses` fills."""
-        return self.comparators.shape[0]
-
-    def best_comparator(self, totals: Floats) -> Floats:
-        """The comparator of least loss, given the sum of `comparator_losses` over the rounds."""
-        return self.comparators.lowest(totals)
-
-    def comparator_loss(self, totals: Floats, comparator: Floats) -> float:
-        """Its loss over those rounds. By default that is their inner product."""
-        if np.shape(totals) != np.shape(comparator):
-            raise ArenaError(
-                f"{type(self).__name__}'s comparator_losses have shape {np.shape(totals)}, but its comparators "
-                f"{np.shape(comparator)}. For N policies, let comparators be arena.Simplex(N)."
-            )
-        return float(totals @ comparator)
-
-    def round_losses(
-        self, referee: Referee, x: Floats, y: OutcomeType, comparators: Sequence[Floats], action: int, p: Floats
-    ) -> list[float]:
-        """The loss of each of these comparators in one round, in which that `action` was drawn from `p`."""
-        totals = as_finite(referee.comparator_charge(x, y, action, p), f"{type(self).__name__}'s comparator_losses")
-        return [self.comparator_loss(totals, each) for each in comparators]
 
     # How formulas and files name it.
 

@@ -24,7 +24,7 @@ class Attribute(NamedTuple):
     values: dict[str, int]
 
 
-class Instance(NamedTuple):
+class DataRow(NamedTuple):
     """A sparse row leaves out some `entries`. One that is missing is None."""
 
     line: int
@@ -62,7 +62,7 @@ def _attribute(line: int, tokens: Sequence[str]) -> Attribute:
     return Attribute(name, _KINDS[kind], {})
 
 
-def _instance(line: int, tokens: list[str], width: int) -> Instance:
+def _instance(line: int, tokens: list[str], width: int) -> DataRow:
     if tokens[0].lower() in ("@relation", "@attribute", "@data"):
         raise broken(line, f"{tokens[0]} starts a second header. If it is like the first, delete it with its @data.")
     weight = 1.0
@@ -85,10 +85,10 @@ def _instance(line: int, tokens: list[str], width: int) -> Instance:
     elif len(tokens) != width:
         advice = "Quote a value that has a space" if len(tokens) > width else "Write ? for one that is missing"
         raise broken(line, f"it has {len(tokens)} values, for {width} attributes. {advice}.")
-    return Instance(line, {at: None if t == "?" else _text(t) for at, t in zip(indices, tokens, strict=True)}, weight)
+    return DataRow(line, {at: None if t == "?" else _text(t) for at, t in zip(indices, tokens, strict=True)}, weight)
 
 
-def parse(text: str) -> tuple[list[Attribute], Iterator[Instance]]:
+def parse(text: str) -> tuple[list[Attribute], Iterator[DataRow]]:
     lines, attributes = enumerate(text.split("\n"), 1), list[Attribute]()
     for line, words in lines:
         keyword = (tokens := _tokens(line, words) if words.lstrip()[:9].lower() != "@relation" else []) and tokens[

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from arena.base.errors import ArenaError
-from arena.data.arff_syntax import Attribute, Instance, parse
+from arena.data.arff_syntax import Attribute, DataRow, parse
 from arena.data.columns import Column, find
 from arena.data.encoding import from_columns
 from arena.data.labels import LABEL_NAMES
@@ -46,7 +46,7 @@ def _number(attribute: Attribute, line: int, value: str | None) -> float:
         raise broken(line, f"{value!r} in {attribute.name} is no number.") from None
 
 
-def _cell(attribute: Attribute, index: int, row: Instance) -> str:
+def _cell(attribute: Attribute, index: int, row: DataRow) -> str:
     """An entry that is left out is 0, or a nominal attribute's first value."""
     value = row.entries[index] if index in row.entries else next(iter(attribute.values), "0")
     if attribute.kind in ("string", "date"):
@@ -55,7 +55,7 @@ def _cell(attribute: Attribute, index: int, row: Instance) -> str:
     return "" if math.isnan(number) else repr(number) if attribute.kind == "numeric" else value or ""
 
 
-def _from_sparse(attributes: Sequence[Attribute], rows: Sequence[Instance], label: int, options: Options) -> Raw:
+def _from_sparse(attributes: Sequence[Attribute], rows: Sequence[DataRow], label: int, options: Options) -> Raw:
     """A nominal attribute's first value gets no feature of its own."""
     names = [each.name for each in attributes]
     left_out = {label, *(find(names, each) for each in options.drop)}
@@ -78,7 +78,7 @@ def _from_sparse(attributes: Sequence[Attribute], rows: Sequence[Instance], labe
     return Raw(X, labels, lines, len(names) - len(left_out), {"label": names[label]}, title=titles.__getitem__)
 
 
-def _column(attribute: Attribute, index: int, rows: Iterable[Instance], is_text: bool) -> Column:
+def _column(attribute: Attribute, index: int, rows: Iterable[DataRow], is_text: bool) -> Column:
     cells = pd.Series({row.line: _cell(attribute, index, row) for row in rows}, dtype=object)
     is_text |= attribute.kind != "numeric"
     numbers = None if is_text else cells.mask(cells == "").astype(float)

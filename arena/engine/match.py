@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numba.core.errors import NumbaError
 from numpy.typing import ArrayLike
 
 from arena.base.arrays import Floats, as_finite, read_only
@@ -45,6 +44,7 @@ from arena.engine.loop import Oracle, Sight, play_rounds
 from arena.engine.postponing import Postponed, Queue, queue_for
 from arena.engine.result import Course, Result
 from arena.jit.decorator import entry
+from arena.jit.internals import NumbaError
 from arena.jit.requirements import require_jit
 
 _OWNERS = "learner", "adversary", "referee"

@@ -15,7 +15,7 @@ from arena.jit.intrinsics import call_python
 from arena.jit.kernels import fill
 
 
-class Check(Protocol):
+class Gate(Protocol):
     def admit(self, vector: Floats) -> bool: ...
 
 
@@ -31,7 +31,7 @@ class PythonCheck(NamedTuple):
         return self.verdict[0] != 0  # type: ignore[no-any-return]
 
 
-def check_for(space: Space[Any], keep: Callable[[Callable[..., None]], int]) -> Check:
+def check_for(space: Space[Any], keep: Callable[[Callable[..., None]], int]) -> Gate:
     """`keep` holds on to a callback, and gives its id."""
     narrowed = defined_below(type(space), "compiled_check", "__contains__", "project")
     if not narrowed and (check := space.compiled_check()) is not None:
@@ -46,7 +46,7 @@ class LabelMoves(NamedTuple):
 
     vector: Floats
     seen: Floats
-    contexts: Check
+    contexts: Gate
     labels: int
     refused: Ints
 
@@ -65,8 +65,8 @@ class VectorMoves(NamedTuple):
 
     vector: Floats
     seen: Floats
-    contexts: Check
-    outcomes: Check
+    contexts: Gate
+    outcomes: Gate
     dim: int
 
     def take(self, adversary: AdversaryState, view: CompiledView) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ from numba import types
 from arena.base.arrays import as_floats
 from arena.base.errors import ArenaError
 from arena.compiler.agreement import Step
-from arena.compiler.kinds import NUMBERS, Pointer, Unfit, in_words
+from arena.compiler.kinds import NUMBERS, Pointer, Unheld, in_words
 from arena.compiler.referees import RefereeEntries
 from arena.core.referee import Referee
 from arena.core.rules import Rules
@@ -45,7 +45,7 @@ class RefereeTwin(Twin):
             raise self.refuse(f"does not compile: when a round was tried, {type(error).__name__}: {error}") from error
         self.heard, kind = type(examples[0]), kind_of_all(list(map(_fields, examples)))
         kinds = (
-            [] if isinstance(kind, Unfit) else [each.dtype if getattr(each, "ndim", 0) == 1 else each for each in kind]
+            [] if isinstance(kind, Unheld) else [each.dtype if getattr(each, "ndim", 0) == 1 else each for each in kind]
         )
         if not (kinds and set(kinds) <= set(NUMBERS)):
             raise self.refuse(f"does not compile: its feedback is {in_words(kind)}, and not numbers and vectors alone.")

@@ -17,7 +17,7 @@ from arena.base.arrays import Floats, as_floats
 from arena.base.errors import ArenaError, NotCompiled
 from arena.compiler.agreement import Audit, Step, distances, leaves
 from arena.compiler.built import CHECKED, FIRST_MARK, NOW
-from arena.compiler.kinds import Pointer, Unfit, filled, unified
+from arena.compiler.kinds import Pointer, Unheld, filled, unified
 from arena.compiler.players import AdversaryEntries, LearnerEntries
 from arena.compiler.program import Running, program_for
 from arena.compiler.state import State
@@ -195,7 +195,7 @@ class LearnerTwin(Twin):
         return _as_heard(kind_of_all([environment.example_feedback()]), cls)
 
     def _entries(self, player: Learner) -> LearnerEntries:
-        if isinstance(self._feedback, Unfit):
+        if isinstance(self._feedback, Unheld):
             raise self.refuse(f"does not compile: its feedback is {self._feedback}. Let observe return a NamedTuple.")
         question, lesson = types.Tuple([VECTOR, VECTOR]), types.Tuple([VECTOR, self._feedback, _MATRIX])
         game = self._environment.game

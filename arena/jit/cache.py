@@ -19,12 +19,11 @@ from typing import Any
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching, compiler, serialize
-from numba.core.runtime import rtsys
 
 from arena.base.digests import digest
 from arena.base.errors import ArenaError
 from arena.jit.dependencies import code_digest, compiler_digest, is_users
+from arena.jit.internals import caching, compiler, rtsys, serialize
 from arena.jit.requirements import has_hooks
 
 CAN_STORE = has_hooks(compiler.CompileResult, "_reduce _rebuild", "compiled code is not cached")

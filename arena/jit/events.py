@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from numba.core import event
+from arena.jit.internals import event
 
 
 class _Compiling(event.Listener):  # type: ignore[misc]

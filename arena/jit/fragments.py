@@ -8,8 +8,7 @@ Python calls is built.
 import types
 from typing import Any
 
-from numba.core import codegen, compiler
-
+from arena.jit.internals import codegen, compiler
 from arena.jit.requirements import has_hooks
 
 

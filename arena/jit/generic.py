@@ -6,11 +6,11 @@ An algorithm that is written with them is compiled anew for each form of its dat
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from numba.core import types
-from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba import types
 from numba.extending import models, register_model
 
 from arena.jit.decorator import inner
+from arena.jit.internals import AbstractTemplate, infer_global
 
 _Target = TypeVar("_Target", bound=Callable[..., Any])
 

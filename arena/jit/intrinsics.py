@@ -3,12 +3,11 @@
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.core.runtime.context import NRTContext
+from numba import types
 from numba.extending import intrinsic
-from numba.np.numpy_support import as_dtype
 
 from arena.jit.dependencies import is_users
+from arena.jit.internals import NRTContext, as_dtype, cgutils
 
 LANES = 8
 GROUP = 5  # rows that are multiplied at once; their sums and a block of x fit in sixteen vector registers

@@ -6,9 +6,10 @@ reaches a worker as a pickle needs no preparation there.
 
 from typing import Any
 
-from numba.core import types
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba import types
 from numba.extending import register_model
+
+from arena.jit.internals import AbstractTemplate, AttributeTemplate, infer_getattr
 
 
 class _Method(types.BoundFunction):  # type: ignore[misc]

@@ -6,8 +6,10 @@ Every such function takes three whole numbers: an operation, a state, and the ad
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import intrinsic
+
+from arena.jit.internals import cgutils
 
 SIGNATURE = types.intp(types.intp, types.intp, types.intp)
 

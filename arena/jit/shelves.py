@@ -5,7 +5,7 @@ A shelf is a tuple with an array for each field, and a slot is a row of all thos
 
 from typing import Any
 
-from numba.core import types
+from numba import types
 from numba.extending import overload
 
 from arena.jit.decorator import FRAGMENT, put

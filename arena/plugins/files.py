@@ -28,7 +28,7 @@ _folders: list[str] = []  # that were added to sys.path, the latest first
 
 
 @dataclass(frozen=True)
-class Source:
+class PluginFile:
     """All that it takes to run a file again: the digest of each file that its top level read, and their content."""
 
     path: Path
@@ -51,7 +51,7 @@ class _Memory(Digest):
 class Plugin:
     """A file that has been run. `modules` has it, and its neighbours that it imported, under their names."""
 
-    source: Source
+    source: PluginFile
     modules: dict[str, types.ModuleType]
     first_state: str = ""
 
@@ -124,11 +124,11 @@ def run_file(path: Path) -> types.ModuleType:
         modules, read = _run(name, path, path, text)
         small = [Path(each) for each in read.files if os.path.isfile(each) and os.path.getsize(each) <= _MOST_CARRIED]
         contents = {str(each): each.read_bytes() for each in small} | {str(path): text}
-        plugins[name] = Plugin(Source(path, Path.cwd(), read.files, contents), modules)
+        plugins[name] = Plugin(PluginFile(path, Path.cwd(), read.files, contents), modules)
     return plugins[name].modules[name]
 
 
-def _mirrored(source: Source) -> tuple[Path, Path]:
+def _mirrored(source: PluginFile) -> tuple[Path, Path]:
     """The file and its folder in a temporary tree, which has the content that the source carries."""
     root = Path(tempfile.mkdtemp(prefix=PREFIX)).resolve()
     atexit.register(shutil.rmtree, root, ignore_errors=True)
@@ -143,7 +143,7 @@ def _mirrored(source: Source) -> tuple[Path, Path]:
     return moved(source.path), moved(source.folder)
 
 
-def run_source(source: Source) -> None:
+def run_source(source: PluginFile) -> None:
     """In a worker: have the file run as it was when it was sent, even if this machine lacks it or it has changed.
 
     It is run again if play has changed its globals or its classes, so that no job depends on those before it.

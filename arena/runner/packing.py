@@ -22,7 +22,7 @@ import numba.cloudpickle
 import numpy as np
 
 from arena.base.blame import FAULTS
-from arena.base.building import Call, origin_of
+from arena.base.building import Arguments, origin_of
 from arena.base.coins import GENERATORS
 from arena.base.copying import GLOBAL_GENERATORS, view_of, viewed
 from arena.base.digests import Digest, digest, reached_by
@@ -33,7 +33,7 @@ from arena.base.sources import is_users
 from arena.core.players import Player
 from arena.core.rules import Rules
 from arena.engine.coins import built
-from arena.plugins.files import Source, address_of, member, plugins, run_source
+from arena.plugins.files import PluginFile, address_of, member, plugins, run_source
 from arena.runner.jobs import Parcel
 
 
@@ -42,7 +42,7 @@ class _Identity(Digest):
 
     def __init__(self, *values: Any, **options: Any) -> None:
         self.named: list[tuple[str, Any]] = []
-        self.homes: dict[str, Source] = {}
+        self.homes: dict[str, PluginFile] = {}
         super().__init__(*values, **options)
 
     def parts(self, value: Any) -> Any:
@@ -91,7 +91,7 @@ def _blank(cls: Any) -> Any:
     return cls.__new__(cls)
 
 
-def _construct(blank: Any, call: Call) -> None:
+def _construct(blank: Any, call: Arguments) -> None:
     blank.__init__(*call.arguments, **call.keywords)
 
 
@@ -138,7 +138,7 @@ def _set_up(module: str) -> None:
         del sys.modules[name]
 
 
-def _unpacked(sources: list[Source], modules: list[str], lines: dict[str, list[str]], content: bytes) -> Any:
+def _unpacked(sources: list[PluginFile], modules: list[str], lines: dict[str, list[str]], content: bytes) -> Any:
     for source in sources:
         run_source(source)
     for module in modules:

@@ -1,6 +1,5 @@
 """New plugin files."""
 
-import importlib.resources
 import importlib.util
 import json
 import keyword
@@ -66,9 +65,9 @@ def _facts(game: Rules, path: Path) -> dict[str, Any]:
     }
 
 
-def _render(role: str, **values: Any) -> str:
+def _render(package: str, role: str, **values: Any) -> str:
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("arena.scaffold"), undefined=jinja2.StrictUndefined, trim_blocks=True,
+        loader=jinja2.PackageLoader(package), undefined=jinja2.StrictUndefined, trim_blocks=True,
         keep_trailing_newline=True,
     )  # fmt: skip
     return templates.get_template(f"{role}.py.jinja").render(values)
@@ -82,19 +81,17 @@ def _compose(role: str, path: Path, cls: str, compiled: bool, given: GivenGame) 
         kind = path.stem.lower().replace("-", "_")
         if kind in (ANY_GAME, *(each.plays for each in list_games())):
             kind = f"my_{kind}"
-        return _render(role, kind=kind, **names), Written(spec, f"{spec}Learner", f"{spec}Adversary", "")
+        return _render(Rules.templates, role, kind=kind, **names), Written(
+            spec, f"{spec}Learner", f"{spec}Adversary", ""
+        )
     game, option = (
         game_spec(given).build(horizon=100),
         f" --game {shlex.quote(given)}" if isinstance(given, str) else "",
     )
     opponent = game.reference_adversary() if role == "learner" else game.reference_learners()[0]
     written = Written(spec, *((spec, opponent) if role == "learner" else (opponent, spec)), option)
-    if game.templates is None:
-        return _render(
-            role, opponent=opponent, option=option.replace("\\", "/"), **names, **_facts(game, path)
-        ), written
-    template = importlib.resources.files(game.templates) / f"{'compiled_' * compiled}{role}.py"
-    return template.read_text("utf-8").replace("Template", cls).replace("FILE.py", path.name), written
+    names |= {"opponent": opponent, "option": option.replace("\\", "/")}
+    return _render(game.templates, role, **names, **_facts(game, path)), written
 
 
 def new_plugin(role: str, name: str | os.PathLike[str], *, compiled: bool = False, game: GivenGame = None) -> str:

@@ -32,7 +32,7 @@ class Layout(NamedTuple):
     other_headers: list[int]
 
 
-class _Column:
+class _Look:
     """What the cells under a row look like."""
 
     def __init__(self, cells: Sequence[str]) -> None:
@@ -68,12 +68,12 @@ def _copies(row: list[str], rows: Sequence[Row]) -> set[int]:
     return {line for line, cells in rows if _name(cells[0]) == first and gist(cells) == names}
 
 
-def _under(row: list[str], below: Sequence[Row], width: int) -> list[tuple[str, _Column]]:
+def _under(row: list[str], below: Sequence[Row], width: int) -> list[tuple[str, _Look]]:
     """Each cell of the row that says something, with the column under it, if that does. A header's copies don't."""
     numbers = list(filter(is_number, row))
     copies = _copies(row, below) if len(numbers) != 1 and _rises(numbers) else set()
     body = [cells for line, cells in below if len(cells) >= width and line not in copies]
-    said = ((cell, _Column([each[at] for each in body])) for at, cell in enumerate(row[:width]) if cell)
+    said = ((cell, _Look([each[at] for each in body])) for at, cell in enumerate(row[:width]) if cell)
     return [(cell, column) for cell, column in said if cell.lower() not in MISSING and column.cells]
 
 
@@ -81,13 +81,13 @@ def _is_word(cell: str) -> bool:
     return not is_number(cell) and any(map(str.isalpha, cell))
 
 
-def _names_numbers(pairs: Sequence[tuple[str, _Column]]) -> bool:
+def _names_numbers(pairs: Sequence[tuple[str, _Look]]) -> bool:
     """Whether most of the cells over numbers are words."""
     cells = [cell for cell, column in pairs if column.is_numeric and any(map(str.isalnum, cell))]
     return 2 * sum(map(_is_word, cells)) > len(cells)
 
 
-def _could_be_data(pairs: Sequence[tuple[str, _Column]]) -> bool:
+def _could_be_data(pairs: Sequence[tuple[str, _Look]]) -> bool:
     """Whether any cell is like those under it."""
     return any(is_number(cell) if column.is_numeric else cell in column.values for cell, column in pairs)
 
@@ -128,10 +128,10 @@ def _rises(cells: Sequence[str]) -> bool:
     return all(map(str.isdecimal, cells)) and all(float(a) < float(b) for a, b in itertools.pairwise(cells))
 
 
-def _is_unlike(numbers: Sequence[tuple[str, _Column]]) -> bool:
+def _is_unlike(numbers: Sequence[tuple[str, _Look]]) -> bool:
     """Whether the cells rise, and most are written otherwise than all under them: with no mark, or with more digits."""
 
-    def stands_out(cell: str, column: _Column) -> bool:
+    def stands_out(cell: str, column: _Look) -> bool:
         return not any(each.isdecimal() and len(each) >= len(cell) for each in column.values)
 
     if len(numbers) < 2 or any(len(column.cells) < 3 for _, column in numbers):
@@ -178,7 +178,7 @@ def _other_headers(head: Row | None, body: Sequence[Row], known: Container[str])
     """The lines that have no number, and have names over the numbers or half of the header's names in their places."""
     names = gist(head[1]) if head else []
     sample = zip(*(cells for _, cells in body[:200]), strict=True)
-    numeric = [at for at, cells in enumerate(sample) if _Column(cells).is_numeric]
+    numeric = [at for at, cells in enumerate(sample) if _Look(cells).is_numeric]
     for line, cells in body:
         if any(is_number(cells[at]) for at in numeric):
             continue

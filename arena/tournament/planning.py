@@ -21,7 +21,7 @@ from arena.runner.jobs import Failure, Job, Parcel
 from arena.runner.packing import pack
 from arena.tournament.entrants import Entrant, adversaries_of, failed_if_foreign, learners_of
 from arena.tournament.games import GameGrid
-from arena.tournament.playing import Conditions, check_sight, play_game
+from arena.tournament.playing import Regulations, check_sight, play_game
 from arena.tournament.records import Matchup, Plan, Scoring
 from arena.tournament.settings import FIRST_PILOT_SEED, Settings, at_key
 from arena.tournament.size import check_size
@@ -34,7 +34,7 @@ class Lineup:
     plan: Plan
     pairings: Mapping[str, tuple[Entrant, Entrant, Parcel]]
     has_own_game: bool
-    conditions: Conditions
+    conditions: Regulations
     timeout: float | None
 
     def job(self, key: str, seed: int) -> Job | Failure:
@@ -111,7 +111,7 @@ def line_up(settings: Settings) -> Lineup:
             grid.spec.rules.reported_regrets(settings.regret) if asked else sorted(grid.spec.rules.reported_regrets())
         )
     learners, adversaries = ([failed_if_foreign(e, grid.spec.rules) for e in side] for side in (learners, adversaries))
-    conditions = Conditions(tuple(regrets), settings.loss, settings.max_sight, settings.compile)
+    conditions = Regulations(tuple(regrets), settings.loss, settings.max_sight, settings.compile)
     matchups, pairings, skipped, played = [], {}, dict[tuple[str, str, str], None](), list[Rules]()
     notes = dict.fromkeys(_notes(adversaries))
     for adversary in adversaries:

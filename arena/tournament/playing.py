@@ -26,7 +26,7 @@ STOPS = 40  # at which the regret is noted
 _named_loss = functools.lru_cache(maxsize=16)(as_loss)
 
 
-class Conditions(NamedTuple):
+class Regulations(NamedTuple):
     """What all games of a tournament have in common."""
 
     regret: tuple[str, ...]
@@ -76,13 +76,13 @@ def _numbers(result: Result, earlier: Sequence[Result], kinds: tuple[str, ...], 
     }
 
 
-def play_game(learner: Learner, adversary: Adversary, game: Rules, seed: int, conditions: Conditions) -> Outcome:
+def play_game(learner: Learner, adversary: Adversary, game: Rules, seed: int, conditions: Regulations) -> Outcome:
     """The same game as `play` gives for that seed."""
     return sparing_the_game(functools.partial(_play, learner, adversary, game, seed, conditions), conditions.compile)[0]
 
 
 def _play(
-    learner: Learner, adversary: Adversary, game: Rules, seed: int, conditions: Conditions, sides: tuple[str, ...]
+    learner: Learner, adversary: Adversary, game: Rules, seed: int, conditions: Regulations, sides: tuple[str, ...]
 ) -> Outcome:
     began = time.perf_counter() - compiling.seconds
     loss = as_loss(learner.convex_loss) if conditions.loss == "own" else _named_loss(conditions.loss)

@@ -26,7 +26,7 @@ from pathlib import Path
 import numpy as np
 
 import arena
-from arena.extend import run_file
+from arena.plugins.files import run_file
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]

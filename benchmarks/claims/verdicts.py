@@ -20,7 +20,7 @@ from refuters import ROOT, claim_files, name_of, players_in
 
 import arena
 import proofs_check
-from arena.extend import run_file
+from arena.plugins.files import run_file
 from proofs_check.verification.proposals import Proposals
 
 

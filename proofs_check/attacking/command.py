@@ -6,20 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Option
 
-from arena.extend import (
-    Json,
-    PlotColumns,
-    Seed,
-    Workers,
-    check_figure_file,
-    console,
-    number_list,
-    progress_bar,
-    save_figure,
-    table,
-    to_json,
-    unused,
-)
+from arena.cli.options import Json, Seed, Workers, number_list
+from arena.cli.output import console, progress_bar, table, to_json
+from arena.cli.saving import PlotColumns, check_figure_file, save_figure, unused
 from proofs_check.claims.options import (
     Effort,
     GameOptions,
@@ -77,7 +66,8 @@ def attack(
 ) -> None:
     """Search for the worst adversary for one learner, and write it as a plugin."""
     from arena import Learner
-    from arena.extend import game_spec, make
+    from arena.plugins.games import game_spec
+    from arena.plugins.registry import make
     from proofs_check.attacking import experiment
     from proofs_check.attacking.results import check_page_file
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import Result
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.scripts.script import Script
 
 _STRETCHES, _MOST_CONTEXTS, _MOST_CURVES = 300, 3, 7
 
 
-class Panel(NamedTuple):
+class Stretches(NamedTuple):
     """The rounds that show the context `x`, or all rounds, in stretches. Each array has a row for each stretch."""
 
     x: tuple[float, ...]
@@ -23,19 +23,19 @@ class Panel(NamedTuple):
     most: Floats
 
 
-class Course(NamedTuple):
+class Watched(NamedTuple):
     """One game of the attack. The `curves` are those choices, or those entries of the points played, that move most.
 
     `ends` are the rounds at which phases end, unless an event ends them or they recur in epochs.
     """
 
-    panels: list[Panel]
+    panels: list[Stretches]
     curves: list[int]
     has_points: bool
     ends: list[float]
 
 
-def course_of(result: Result, script: Script | None) -> Course:
+def course_of(result: Result, script: Script | None) -> Watched:
     game, played = result.game, result.transcript
     assert played
     has_points = game.choices is None and result.points is not None
@@ -49,6 +49,8 @@ def course_of(result: Result, script: Script | None) -> Course:
             firsts = np.unique(rounds * _STRETCHES // game.horizon, return_index=True)[1]
             shown, sizes = values[rounds][:, curves], np.diff([*firsts, len(rounds)])
             total, least, most = (each.reduceat(shown, firsts) for each in (np.add, np.minimum, np.maximum))
-            panels.append(Panel(x, np.add.reduceat(rounds + 1, firsts) / sizes, total / sizes[:, None], least, most))
+            panels.append(
+                Stretches(x, np.add.reduceat(rounds + 1, firsts) / sizes, total / sizes[:, None], least, most)
+            )
     ends = [each.last_round(game.horizon) for each in script.phases if each.end] if script and not script.epochs else []
-    return Course(panels, curves, has_points, [each for each in ends if 0 < each < game.horizon])
+    return Watched(panels, curves, has_points, [each for each in ends if 0 < each < game.horizon])

@@ -13,17 +13,11 @@ from typing import Any, Unpack
 import numpy as np
 
 from arena import ArenaError, Learner, Rules, Theorem
-from arena.extend import (
-    POSITIVE,
-    GameSpec,
-    check_number,
-    check_whole,
-    compiled_or_not,
-    make,
-    name_of,
-    open_pool,
-    sides_that_pay,
-)
+from arena.base.parameters import POSITIVE, check_number, check_whole
+from arena.engine.opening import compiled_or_not, sides_that_pay
+from arena.plugins.games import GameSpec
+from arena.plugins.registry import make, name_of
+from arena.runner.pool import open_pool
 from proofs_check.attacking import steps
 from proofs_check.attacking.results import FoundAttack, check_plugin_file
 from proofs_check.attacking.rivals import rivals_in

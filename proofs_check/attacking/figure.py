@@ -10,8 +10,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from arena import Rules
-from arena.extend import STYLES, Floats, Ints, PaperFigure, as_text, dress, paper_figure, plain_log_ticks, wrapped
-from proofs_check.attacking.course import Course, Panel
+from arena.base.arrays import Floats, Ints
+from arena.base.figures import STYLES, PaperFigure, as_text, dress, paper_figure, plain_log_ticks, wrapped
+from proofs_check.attacking.course import Stretches, Watched
 
 _DASHES = ("-", "--", "-.", ":")
 
@@ -32,12 +33,12 @@ class Regrets(NamedTuple):
             yield {"curve": self.kind, "rounds": horizon, "value": mean} | band
 
 
-def _names(game: Rules, course: Course) -> list[str]:
+def _names(game: Rules, course: Watched) -> list[str]:
     name = "entry" if course.has_points else game.choice_name
     return [f"{name} {curve}" for curve in course.curves]
 
 
-def _numbers(game: Rules, course: Course) -> Iterator[dict[str, Any]]:
+def _numbers(game: Rules, course: Watched) -> Iterator[dict[str, Any]]:
     for panel, (place, name) in itertools.product(course.panels, enumerate(_names(game, course))):
         curve = name + f" at x = {tuple(map(float, panel.x))}" * bool(panel.x)
         for t, *values in zip(
@@ -46,7 +47,7 @@ def _numbers(game: Rules, course: Course) -> Iterator[dict[str, Any]]:
             yield {"curve": curve, "rounds": t} | dict(zip(("value", "low", "high"), values, strict=True))
 
 
-def _draw_course(axes: Axes, game: Rules, course: Course, panel: Panel) -> None:
+def _draw_course(axes: Axes, game: Rules, course: Watched, panel: Stretches) -> None:
     for place, name in enumerate(_names(game, course)):
         colour, dashes = STYLES[place][0], _DASHES[place % len(_DASHES)]
         marker = "." if len(panel.rounds) < 40 else ""
@@ -73,7 +74,7 @@ def draw_growth(axes: Axes, regrets: Regrets) -> None:
     dress(axes, f"Mean ± 2 errors\nof {seeds} seeds", "horizon $T$", as_text(kind))
 
 
-def draw(title: str, game: Rules, course: Course, beside: Callable[[Axes], None], columns: int = 2) -> PaperFigure:
+def draw(title: str, game: Rules, course: Watched, beside: Callable[[Axes], None], columns: int = 2) -> PaperFigure:
     """`beside` draws the last panel: on the right, or in one column, below."""
     panels, is_narrow = course.panels, columns == 1
     figure = paper_figure(columns, 1.7 + 1.4 * len(panels) + 2.1 * is_narrow)

@@ -11,8 +11,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from arena import Adversary, ArenaError, Rules
-from arena.extend import Fit, Floats, check_writable, embedded, fit_over_seeds, render
-from proofs_check.attacking.course import Course
+from arena.base.arrays import Floats
+from arena.base.figures import embedded
+from arena.base.pages import render
+from arena.base.rates import Fit, fit_over_seeds
+from arena.cli.saving import check_writable
+from proofs_check.attacking.course import Watched
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -87,7 +91,7 @@ class FoundAttack(OverHorizons):
     seeds: Sequence[int]
     regrets: Floats = field(repr=False)
     notes: tuple[str, ...]
-    course: Course = field(repr=False)
+    course: Watched = field(repr=False)
     bounds: Floats | None = field(default=None, repr=False)
     """The mean bound at each horizon, if one was given. If the `kind` is "claim", these and `regrets` are its sides."""
 

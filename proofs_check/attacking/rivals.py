@@ -10,7 +10,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
-from arena.extend import find, parameters_of, parse, registered_name, registered_names
+from arena.base.parameters import parameters_of
+from arena.base.specs import parse
+from arena.plugins.registry import find, registered_name, registered_names
 from proofs_check.scripts.source import docstring
 from proofs_check.search.families import Family, of_game, of_user
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import ArenaError, Learner, Result, Rules, Theorem
-from arena.extend import Floats
-from proofs_check.attacking.course import Course, course_of
+from arena.base.arrays import Floats
+from proofs_check.attacking.course import Watched, course_of
 from proofs_check.attacking.rivals import rivals_in, subclass_source, summary_of
 from proofs_check.claims.faults import Unfit
 from proofs_check.claims.samples import Comparator, Sample
@@ -136,7 +136,7 @@ def stretch(
     return best.contender
 
 
-class Written(NamedTuple):
+class Handed(NamedTuple):
     """An attack as it is handed over. It is worth measuring on so many `games`."""
 
     contender: Contender
@@ -145,15 +145,15 @@ class Written(NamedTuple):
     games: int
 
 
-def write(game: Rules, learner: Learner, theorem: Theorem, _: Any, order: Order, contender: Contender) -> Written:
+def write(game: Rules, learner: Learner, theorem: Theorem, _: Any, order: Order, contender: Contender) -> Handed:
     hunt = _Hunt(game, learner, theorem, order, _FINISHING)
     games = hunt.games(hunt.entry(contender), order.effort / 2)
     summary = f"An attack on {type(learner).__name__}, found at {game.describe()}."
     if script := contender.script:
-        return Written(contender, in_words(script, game), source_of(script, game, summary, game.declarations()), games)
+        return Handed(contender, in_words(script, game), source_of(script, game, summary, game.declarations()), games)
     words = [f"No script beat the installed adversary {contender.describe()}.", summary_of(hunt.adversary(contender))]
     family, values = hunt.families[contender.family], dict(contender.values)
-    return Written(contender, words, subclass_source(family, values, game, summary, game.declarations()), games)
+    return Handed(contender, words, subclass_source(family, values, game, summary, game.declarations()), games)
 
 
 def measure(
@@ -172,7 +172,7 @@ def measure(
 
 def watch(
     game: Rules, learner: Learner, theorem: Theorem, _: Any, order: Order, contender: Contender, seed: int
-) -> Course:
+) -> Watched:
     hunt = _Hunt(game, learner, theorem, order, _MEASURING)
     (result,) = hunt.sampler.play(hunt.adversary(contender), [seed], record=True)
     return course_of(result, contender.script)

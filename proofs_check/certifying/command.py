@@ -6,18 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Exit, Option
 
-from arena.extend import (
-    Json,
-    Seed,
-    Workers,
-    check_writable,
-    console,
-    number_list,
-    progress_bar,
-    to_json,
-    unused,
-    whole_number,
-)
+from arena.cli.options import Json, Seed, Workers, number_list, whole_number
+from arena.cli.output import console, progress_bar, to_json
+from arena.cli.saving import check_writable, unused
 from proofs_check.claims.options import (
     ClaimOptions,
     Effort,

@@ -13,7 +13,7 @@ import numpy as np
 
 import arena
 from arena import ArenaError, Learner, Theorem
-from arena.extend import make, name_of
+from arena.plugins.registry import make, name_of
 from proofs_check.attacking.results import check_plugin_file, write_plugin
 from proofs_check.certifying.results import Attempt
 from proofs_check.claims.options import ClaimOptions
@@ -22,9 +22,9 @@ from proofs_check.claims.wording import in_words
 from proofs_check.proving.certificates import all_covered, certificate_of, coverage, scope_of
 from proofs_check.proving.prover import Short, proved
 from proofs_check.proving.telling import told
-from proofs_check.proving.tracing.scope import Scope
+from proofs_check.proving.tracing.scope import Extent
 from proofs_check.proving.tracing.values import Refused
-from proofs_check.proving.worst import WorstCase, worst_case
+from proofs_check.proving.worst import WorstSequence, worst_case
 from proofs_check.scripts.script import Script, record_of
 from proofs_check.scripts.scripted import Scripted
 from proofs_check.scripts.source import in_python, source_of
@@ -41,11 +41,11 @@ def _sentence(reason: object) -> str:
     return f"{str(reason)[0].upper()}{str(reason)[1:]}".rstrip(".") + "."
 
 
-def _script(found: WorstCase) -> Script:
+def _script(found: WorstSequence) -> Script:
     return record_of(np.zeros((len(found.outcomes), 0)), found.outcomes)
 
 
-def _worst(scope: Scope, name: str, out: Path | None) -> Attempt:
+def _worst(scope: Extent, name: str, out: Path | None) -> Attempt:
     """The lower end comes from playing the very plugin that is handed over."""
     assert scope.horizons
     found = worst_case(scope, scope.horizons[0])
@@ -71,7 +71,7 @@ def _worst(scope: Scope, name: str, out: Path | None) -> Attempt:
     )
 
 
-def _suspects(scope: Scope, options: Any) -> Iterator[dict[str, Any]]:
+def _suspects(scope: Extent, options: Any) -> Iterator[dict[str, Any]]:
     """What to give `verify` so that it plays the worst sequence alone, if the prover has one."""
     with contextlib.suppress(Refused):
         if scope.games[0].kind != "convex":

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from arena import ArenaError, Rules
-from arena.extend import check_writable, render
+from arena.base.pages import render
+from arena.cli.saving import check_writable
 from proofs_check.attacking.results import check_page_file
 from proofs_check.claims.specs import plain
 from proofs_check.proving.telling import Line

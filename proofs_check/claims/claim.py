@@ -12,7 +12,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from arena import ArenaError, Range
-from arena.extend import FAULTS, Floats, Formula, blame, check_number, unknown
+from arena.base.arrays import Floats
+from arena.base.blame import FAULTS, blame
+from arena.base.errors import unknown
+from arena.base.formulas import Formula
+from arena.base.parameters import check_number
 from proofs_check.claims.faults import Unfit
 from proofs_check.claims.paths import Path, Round
 

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from arena import Result, Simplex, Theorem
-from arena.extend import Comparison, Floats
+from arena.base.arrays import Floats
+from arena.engine.comparison import Comparison
 
 EFFORT = 5000.0  # of finding it
 _REFINEMENTS = 6  # halvings of the grid's step beside the best point

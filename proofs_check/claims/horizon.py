@@ -5,7 +5,8 @@ import dataclasses
 import numpy as np
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
-from arena.extend import Match, make
+from arena.engine.match import Match
+from arena.plugins.registry import make
 
 _ROUNDS, _LONGER = 1000, (1.7, 50)
 

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import ArenaError
-from arena.extend import FAULTS, blame, unknown
+from arena.base.blame import FAULTS, blame
+from arena.base.errors import unknown
 
 TOLERANCE = 1e-7  # of the larger side, or of 1
 

@@ -14,7 +14,11 @@ from typing import Any
 import numpy as np
 
 from arena import Adversary, ArenaError, Learner, Result, Rules, Theorem
-from arena.extend import FAULTS, Match, blame, is_own, make, parameters_of, started
+from arena.base.blame import FAULTS, blame
+from arena.base.parameters import parameters_of
+from arena.engine.coins import is_own, started
+from arena.engine.match import Match
+from arena.plugins.registry import make
 from proofs_check.claims.faults import Crash, Unfit
 from proofs_check.claims.samples import Comparator, Sample
 from proofs_check.claims.scoring import Conditions, Sampler

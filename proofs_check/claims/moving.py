@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from arena import Simplex
-from arena.extend import Floats, Ints, entry
+from arena.base.arrays import Floats, Ints
+from arena.jit.decorator import entry
 from proofs_check.claims.claim import claim
 from proofs_check.claims.comparators import Worth, best_along, corners
 from proofs_check.claims.paths import Path

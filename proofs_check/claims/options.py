@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
 from typer import Argument, Context, Option
 
-from arena.extend import Delay, DelayLaw, GameOption, with_options
+from arena.cli.options import Delay, DelayLaw, GameOption, with_options
 
 if TYPE_CHECKING:
-    from arena.extend import GivenGame
+    from arena.plugins.games import GivenGame
 
 
 class GameOptions(TypedDict, total=False):

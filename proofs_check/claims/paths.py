@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from arena.extend import Floats, Ints
+from arena.base.arrays import Floats, Ints
 from proofs_check.claims.records import Record, Replayed
-from proofs_check.claims.replays import Case, Opening
+from proofs_check.claims.replays import History, Opening
 
 _ROUND = 3.0  # the effort of looking at one
 
@@ -159,7 +159,7 @@ class Path:
         return sum(np.asarray(measure(each), float) for each in self.rounds)
 
 
-def prefixes(opening: Opening, case: Case) -> Callable[[int | None], Path]:
+def prefixes(opening: Opening, case: History) -> Callable[[int | None], Path]:
     """What gives the path of the case's first so many rounds, or of them all."""
     steps = list(opening.follow(case.turns))
     return lambda end: Path(Replayed(opening, steps[:end]), lambda: case.comparator)

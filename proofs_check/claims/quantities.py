@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Rules, Simplex
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.claims.claim import Claim
 from proofs_check.claims.comparators import Worth
 from proofs_check.claims.moving import charged

@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 
 from arena import ArenaError, Result, Rules
-from arena.extend import Comparison, Floats, Ints, acts, unknown
+from arena.base.arrays import Floats, Ints
+from arena.base.errors import unknown
+from arena.engine.acting import acts
+from arena.engine.comparison import Comparison
 from proofs_check.claims.faults import Unfit
 from proofs_check.claims.replays import Branch, Opening, Turn
 from proofs_check.scripts.scripted import Scripted

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Learner, Rules, Theorem
-from arena.extend import Floats, comparison_for
-from proofs_check.positions import Origin, Position, first_position
+from arena.base.arrays import Floats
+from arena.engine.comparison import comparison_for
+from proofs_check.claims.positions import Origin, Position, first_position
 
 _TESTED = 12  # rounds in which copies of the learner are played beside it
 
@@ -23,7 +24,7 @@ class Turn(NamedTuple):
     action: int
 
 
-class Case(NamedTuple):
+class History(NamedTuple):
     """Rounds from the learner's start, and a comparator. A lemma about one round is about the last of them."""
 
     turns: tuple[Turn, ...]
@@ -88,7 +89,7 @@ class Opening:
             yield branch, action
             node = branch.after(action)
 
-    def allows(self, case: Case) -> bool:
+    def allows(self, case: History) -> bool:
         game = self.game
         return (
             all(x in game.contexts and y in game.outcomes for x, y, _ in case.turns)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Theorem
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.claims.faults import Unfit
 
 DELTA = 0.05  # of a bound with high probability, unless the claim or the learner has its own

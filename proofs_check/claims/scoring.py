@@ -12,18 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Adversary, ArenaError, CompiledLearner, Learner, NotCompiled, Result, Rules, Theorem
-from arena.extend import (
-    Floats,
-    HiddenCoins,
-    Match,
-    acts,
-    comparison_for,
-    compiling,
-    is_own,
-    open_match,
-    refusal,
-    started,
-)
+from arena.base.arrays import Floats
+from arena.base.blame import refusal
+from arena.engine.acting import HiddenCoins, acts
+from arena.engine.coins import is_own, started
+from arena.engine.comparison import comparison_for
+from arena.engine.match import Match
+from arena.engine.opening import open_match
+from arena.jit.events import compiling
 from proofs_check.claims import comparators
 from proofs_check.claims.faults import Crash, OutOfTime, Unfit
 from proofs_check.claims.samples import DELTA, Comparator, Sample, delta_of, least_of, ratio_of

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Adversary, ArenaError, Learner, Result, Rules, Theorem
-from arena.extend import Floats, Formula, parameters_of
+from arena.base.arrays import Floats
+from arena.base.formulas import Formula
+from arena.base.parameters import parameters_of
 from proofs_check.claims import moving
 from proofs_check.claims.claim import RIGHT, Claim
 from proofs_check.claims.comparators import hardest, worth_of
@@ -49,7 +51,11 @@ def sampler_for(
     if isinstance(learner, Adversary):
         return Mirror(learner, theorem, game, conditions)
     claim = claim_behind(theorem, learner, game)
-    return Sides(learner, theorem, game, conditions, claim) if claim else Sampler(learner, theorem, game, conditions)
+    return (
+        ClaimSampler(learner, theorem, game, conditions, claim)
+        if claim
+        else Sampler(learner, theorem, game, conditions)
+    )
 
 
 class _NeedsComparator(BaseException):
@@ -63,7 +69,7 @@ class _Entries(NamedTuple):
     shape: tuple[int, ...]
 
 
-class Sides(Sampler):
+class ClaimSampler(Sampler):
     """A comparator is an entry of the claim's arrays, and the `U` that the claim is given, if it reads that.
 
     It counts the `calls` of the claim. The effort of the work around them is `spent` if it grows with T, and else

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena import Learner
-from arena.extend import Digest, GameSpec
+from arena.base.digests import Digest
+from arena.plugins.games import GameSpec
 
 _GREAT, _GREATEST = 65, 600  # a size that is always tried, and the greatest number in the code that is taken for one
 
 
-class _Numbers(Digest):
+class _WholeNumbers(Digest):
     """The whole numbers in the user's code, its globals and the learner's attributes."""
 
     def __init__(self, *values: Any, **options: Any) -> None:
@@ -36,7 +37,7 @@ def _whole_numbers(value: Any) -> Iterator[int]:
 def great_sizes(spec: GameSpec, learner: Learner, variants: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The usual variant, with one of the sizes that the variants vary at 65, or just past a number in the code."""
     named = dict.fromkeys(name for each in variants[1:] for name, value in each.items() if type(value) is int)
-    numbers, found = sorted(each + 1 for each in _Numbers(learner).found if each <= _GREATEST), []
+    numbers, found = sorted(each + 1 for each in _WholeNumbers(learner).found if each <= _GREATEST), []
     for name in (each for each in named if each not in spec.fixed):
         tried = {each.get(name) for each in variants}
         most = max(filter(None, tried), default=0)

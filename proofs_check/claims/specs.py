@@ -10,7 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from arena import ArenaError, Rules
-from arena.extend import GameSpec, digest, parameters_of, parse, portable_name, registered_name
+from arena.base.digests import digest
+from arena.base.parameters import parameters_of
+from arena.base.specs import parse
+from arena.plugins.games import GameSpec, portable_name
+from arena.plugins.registry import registered_name
 
 
 def absolute(name: str) -> str:

@@ -9,22 +9,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena import ArenaError, Learner, Rules, Theorem
-from arena.extend import (
-    GameSpec,
-    Player,
-    as_loss,
-    check_whole,
-    covering,
-    game_spec,
-    installed_theorems,
-    make,
-    parameters_of,
-    run_file,
-    split_file,
-    theorems_of,
-    unknown,
-    usual_feedback,
-)
+from arena.base.errors import unknown
+from arena.base.parameters import check_whole, parameters_of
+from arena.base.specs import split_file
+from arena.core.losses import as_loss
+from arena.core.players import Player, usual_feedback
+from arena.plugins.files import run_file
+from arena.plugins.games import GameSpec, game_spec
+from arena.plugins.registry import make
+from arena.plugins.theorems import covering, installed_theorems, theorems_of
 from proofs_check.claims.claim import RIGHT, Claim
 from proofs_check.claims.horizon import check_not_told
 from proofs_check.claims.lemma import Lemma

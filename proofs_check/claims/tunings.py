@@ -6,8 +6,10 @@ import math
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from arena import Learner, Range, Theorem
-from arena.extend import declared_range, make, parameters_of, parse
-from proofs_check.axes import Axis
+from arena.base.parameters import declared_range, parameters_of
+from arena.base.specs import parse
+from arena.plugins.registry import make
+from proofs_check.claims.axes import Axis
 
 Tuning = Mapping[str, float]
 

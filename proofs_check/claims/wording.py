@@ -4,7 +4,8 @@ import contextlib
 import dataclasses
 
 from arena import ArenaError, Learner, Range, Rules, Theorem
-from arena.extend import Formula, check_number
+from arena.base.formulas import Formula
+from arena.base.parameters import check_number
 from proofs_check.claims.claim import RIGHT
 from proofs_check.claims.faults import Unfit
 from proofs_check.claims.moving import MOVING

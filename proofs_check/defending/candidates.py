@@ -12,18 +12,13 @@ from typing import Any
 import numpy as np
 
 from arena import Adversary, ArenaError, Learner, Range, Rules, Theorem, play
-from arena.extend import (
-    FAULTS,
-    comparison_for,
-    declared_range,
-    make,
-    name_of,
-    parameters_of,
-    parse,
-    registered_names,
-    started,
-)
-from proofs_check.axes import Axis
+from arena.base.blame import FAULTS
+from arena.base.parameters import declared_range, parameters_of
+from arena.base.specs import parse
+from arena.engine.coins import started
+from arena.engine.comparison import comparison_for
+from arena.plugins.registry import make, name_of, registered_names
+from proofs_check.claims.axes import Axis
 from proofs_check.claims.faults import Unfit
 from proofs_check.claims.specs import portable
 from proofs_check.scripts.defences import DEFENCES, ByHeart, Stay, Watching, in_words, source_of, starts_of

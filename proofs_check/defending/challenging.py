@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena import Adversary, ArenaError, Rules
-from arena.extend import game_spec
+from arena.plugins.games import game_spec
 from proofs_check.claims.faults import Unfit
 from proofs_check.claims.mirror import Mirror
 from proofs_check.claims.samples import Comparator

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Exit, Option
 
-from arena.extend import Json, Seed, Workers, check_writable, console, number_list, progress_bar, table, to_json, unused
+from arena.cli.options import Json, Seed, Workers, number_list
+from arena.cli.output import console, progress_bar, table, to_json
+from arena.cli.saving import check_writable, unused
 from proofs_check.claims.options import Budget, Effort, GameOptions, ShowCoins, Witness, command_of, with_flags
 from proofs_check.verification.command import STATUS
 

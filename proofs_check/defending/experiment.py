@@ -11,7 +11,10 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
-from arena.extend import POSITIVE, GameSpec, check_number, check_whole, make, name_of, seated, unknown
+from arena.base.errors import unknown
+from arena.base.parameters import POSITIVE, check_number, check_whole
+from arena.plugins.games import GameSpec
+from arena.plugins.registry import make, name_of, seated
 from proofs_check.attacking.results import check_plugin_file
 from proofs_check.claims.mirror import mirrored, values_of
 from proofs_check.claims.options import GameOptions
@@ -20,7 +23,7 @@ from proofs_check.claims.stating import horizons_for, specs_for
 from proofs_check.defending import candidates
 from proofs_check.defending.candidates import Candidate
 from proofs_check.defending.results import Defence
-from proofs_check.defending.searching import Defending, Searched, fall_of, game_for
+from proofs_check.defending.searching import Defended, Defending, fall_of, game_for
 from proofs_check.evidence.verdict import Evidence, Verdict, verdict_of
 from proofs_check.exact.bayes import MOST_STATES, Bayes, TooLarge, bayes
 from proofs_check.verification.experiment import UNREPEATED, budget_for
@@ -88,7 +91,7 @@ def _by_bayes(given: Adversary | str, run: Defending, exact: Sequence[Bayes]) ->
 
 
 def _by_play(
-    given: Adversary | str, run: Defending, found: Searched, budget: float, is_fixed: bool
+    given: Adversary | str, run: Defending, found: Defended, budget: float, is_fixed: bool
 ) -> tuple[Verdict, Any]:
     games, falls = list(map(mirrored, findings_of([found.track]))), list(filter(None, [fall_of(found.track)]))
     obstacles = [*[_FIXED] * is_fixed, *obstacles_of([found.track], is_scout=False)]
@@ -105,11 +108,11 @@ def _by_play(
     return Verdict("inconclusive", UNREPEATED.replace("learner", "adversary")), None
 
 
-def _family(run: Defending, found: Searched) -> Candidate:
+def _family(run: Defending, found: Defended) -> Candidate:
     return next(each for each in run.candidates if each.name == found.best.family)
 
 
-def _defence(given: Adversary | str, run: Defending, found: Searched, **more: Any) -> Defence:
+def _defence(given: Adversary | str, run: Defending, found: Defended, **more: Any) -> Defence:
     family, values = _family(run, found), dict(found.best.values)
     game = game_for(run.spec, run.adversary, found.horizons[-1])
     name, learner = family.named(values, game), family.make(values, game)

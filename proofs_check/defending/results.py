@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from arena import ArenaError, Rules
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.attacking.results import OverHorizons, write_plugin
 from proofs_check.claims.specs import plain
 from proofs_check.evidence.findings import Finding

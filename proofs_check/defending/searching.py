@@ -11,7 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Adversary, ArenaError, Rules, Theorem
-from arena.extend import Floats, GameSpec, compiled_or_not, open_pool, sides_that_pay
+from arena.base.arrays import Floats
+from arena.engine.opening import compiled_or_not, sides_that_pay
+from arena.plugins.games import GameSpec
+from arena.runner.pool import open_pool
 from proofs_check.claims.faults import Crash, Unfit
 from proofs_check.claims.mirror import Mirror, mirrored
 from proofs_check.claims.samples import Comparator
@@ -31,7 +34,7 @@ def game_for(spec: GameSpec, adversary: Adversary, horizon: int) -> Rules:
     return spec.build(None, adversary, horizon=horizon)
 
 
-class _Search(Search):
+class _MirroredSearch(Search):
     def game(self, track: Track, horizon: int) -> Rules | None:
         with contextlib.suppress(ArenaError):
             return game_for(self._spec, self._learner, horizon)  # type: ignore[arg-type]
@@ -77,7 +80,7 @@ def _regrets(game: Rules, adversary: Adversary, theorem: Theorem, own: Any, orde
     return None, np.full(len(seeds), np.nan)
 
 
-class Searched(NamedTuple):
+class Defended(NamedTuple):
     """The `best` defence has those `regrets`, at those `horizons`. The `track` has the scores, which are mirrored."""
 
     track: Track
@@ -114,10 +117,10 @@ class Defending:
         fits = ~np.isnan(regrets).any(axis=1)
         return [each for each, is_fit in zip(efforts, fits, strict=True) if is_fit], regrets[fits]
 
-    def _run(self, conditions: Conditions) -> Searched:
+    def _run(self, conditions: Conditions) -> Defended:
         track, violation = Track(self.theorem, {}), None
         with open_pool(self.workers, None) as pool:
-            search = _Search(pool, self.spec, self.adversary, self.candidates, self.seed, conditions)  # type: ignore[arg-type]
+            search = _MirroredSearch(pool, self.spec, self.adversary, self.candidates, self.seed, conditions)  # type: ignore[arg-type]
             proposals = _Proposals(search, [track], self.horizons, self.effort, True, {}, (), bool)
             proposals.follows, proposals.tests = self.follows, self.tests
             for step, report in search.run(proposals.in_order):
@@ -135,9 +138,9 @@ class Defending:
                 raise ArenaError(f"No learner could be played against this adversary: {why}")
             self.progress(0.9, "Measuring on fresh seeds")
             search.conditions = conditions._replace(deadline=math.inf)
-            return Searched(track, is_cut, best, *self._measured(search, track, best), violation)
+            return Defended(track, is_cut, best, *self._measured(search, track, best), violation)
 
-    def run(self, deadline: float, show_coins: bool = False) -> tuple[Searched, list[str]]:
+    def run(self, deadline: float, show_coins: bool = False) -> tuple[Defended, list[str]]:
         game = game_for(self.spec, self.adversary, self.horizons[-1])
         sides = sides_that_pay(game, _ROUNDS * game.horizon * self.effort)
         return compiled_or_not(lambda compiled: self._run(Conditions(deadline, compiled, show_coins)), sides)

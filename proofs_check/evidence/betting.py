@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import Theorem
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.claims.samples import Comparator, Sample, delta_of
 from proofs_check.claims.scoring import Sampler
 from proofs_check.evidence.judging import bounds_of, judge

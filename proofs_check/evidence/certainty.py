@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from arena import ArenaError, Result
-from arena.extend import Match, built
+from arena.engine.coins import built
+from arena.engine.match import Match
 from proofs_check.claims.samples import Comparator
 from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.script import Script

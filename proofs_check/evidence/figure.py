@@ -6,7 +6,7 @@ import networkx as nx
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.extend import PaperFigure, as_text
+from arena.base.figures import PaperFigure, as_text
 
 _HOLDS, _FAILS, _UNSUPPORTED = "#CDEBDD", "#F6B99A", "#E8E8E8"
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import Theorem
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.claims.samples import Sample, delta_of, ratio_of
 from proofs_check.evidence.clearing import fails_seldom, half_width
 

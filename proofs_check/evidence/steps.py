@@ -34,7 +34,7 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
-class Step:
+class CheckedLemma:
     """A lemma's least `slack` over the `states` at which it applied. For an equality that is minus the greatest gap."""
 
     name: str
@@ -62,11 +62,11 @@ class Proof:
     """A theorem's steps, each after those that it uses. `unmet` is an assumption that the learner's tuning breaks."""
 
     theorem: str
-    steps: tuple[Step, ...]
+    steps: tuple[CheckedLemma, ...]
     unmet: str | None = None
 
     @property
-    def first_failure(self) -> Step | None:
+    def first_failure(self) -> CheckedLemma | None:
         return next((step for step in self.steps if step.counterexample), None)
 
     @property

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import Adversary, Theorem
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.claims.faults import Blurred, Crash, Unfit
 from proofs_check.claims.samples import Comparator, Sample
 from proofs_check.claims.scoring import Sampler
@@ -20,7 +20,7 @@ from proofs_check.evidence.betting import Bet, bet_for, chance_of
 from proofs_check.evidence.certainty import certain_play
 from proofs_check.evidence.clearing import DOUBT
 from proofs_check.evidence.judging import judge
-from proofs_check.rounding import rounded_both_ways
+from proofs_check.evidence.rounding import rounded_both_ways
 from proofs_check.scripts.script import Script, record_of
 from proofs_check.scripts.scripted import Scripted
 
@@ -47,7 +47,7 @@ class Case:
     by_record: bool = False
 
 
-class Outcome(NamedTuple):
+class Ruling(NamedTuple):
     """`verdict` is "violated", "holds" or "inconclusive". `test` is "exact" or "betting"."""
 
     verdict: str
@@ -64,11 +64,11 @@ def recorded(sampler: Sampler, adversary: Adversary, comparator: Comparator, see
     return script, sampler.settled(result, comparator)
 
 
-def settled_by_one_game(sampler: Sampler, case: Case, seed: int) -> Outcome | None:
+def settled_by_one_game(sampler: Sampler, case: Case, seed: int) -> Ruling | None:
     if not (case.record and (played := certain_play(sampler, case.record, case.comparator, seed))):
         return None
     sample = sampler.sample([played], case.comparator)
-    return Outcome("violated" if judge(sampler.theorem, sample).excess[0] > 0 else "holds", sample, "exact", case)
+    return Ruling("violated" if judge(sampler.theorem, sample).excess[0] > 0 else "holds", sample, "exact", case)
 
 
 def outlasts_rounding(sampler: Sampler, adversary: Adversary, comparator: Comparator, seed: int) -> bool:
@@ -98,19 +98,19 @@ def fewest_to_clear(excess: Floats) -> int:
     return math.ceil(-math.log(DOUBT) / share) if share else 0
 
 
-def decided(theorem: Theorem, case: Case, sample: Sample, level: float) -> Outcome:
+def decided(theorem: Theorem, case: Case, sample: Sample, level: float) -> Ruling:
     """A violation keeps just the games that show it."""
     chances = chance_of(case.bet.payoffs(theorem, sample))
     if chances[-1] < level:
         last = int(np.argmax(chances < level))
-        return Outcome("violated", sample.part(slice(last * (theorem.holds == "path"), last + 1)), "betting", case)
+        return Ruling("violated", sample.part(slice(last * (theorem.holds == "path"), last + 1)), "betting", case)
     is_under = len(sample) >= max(case.fewest, 2 * _AUDITED) and judge(theorem, sample).holds
-    return Outcome("holds" if is_under else "inconclusive", sample, "betting", case)
+    return Ruling("holds" if is_under else "inconclusive", sample, "betting", case)
 
 
 def bet_on(
     sampler: Sampler, adversary: Adversary, case: Case, seeds: Sequence[int], level: float, sample: Sample | None = None
-) -> Outcome:
+) -> Ruling:
     """Play the seeds in growing batches, until they decide. A `sample` has the first of them already."""
     sample = sample or sample_of(sampler, adversary, case, seeds[:1])
     while True:
@@ -122,7 +122,7 @@ def bet_on(
 
 def put_to_test(
     sampler: Sampler, adversary: Adversary, case: Case, seeds: Sequence[int], level: float, past: int | None = None
-) -> Outcome:
+) -> Ruling:
     """By one game if that can settle it, and else by a bet. The game of the seed `past` is known to be past the bound.
 
     A violation that round-off may have made raises `Blurred`.

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import optimize, sparse
 
 from arena import ArenaError
-from arena.extend import Floats
+from arena.base.arrays import Floats
 
 MOST_MOVES = 1_000_000
 

@@ -13,7 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Adversary, ArenaError, Box, Choice, Rules, Simplex, play
-from arena.extend import FAULTS, Floats, Ints, as_finite, blame, started
+from arena.base.arrays import Floats, Ints, as_finite
+from arena.base.blame import FAULTS, blame
+from arena.engine.coins import started
 from proofs_check.exact.finite import observed
 
 MOST_STATES, _MOST_OUTCOMES = 6_000_000, 4096

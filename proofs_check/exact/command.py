@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from typer import Option
 
 from arena import ArenaError
-from arena.extend import GameOption, Json, console, progress_bar, table, to_json, whole_number
+from arena.cli.options import GameOption, Json, whole_number
+from arena.cli.output import console, progress_bar, table, to_json
 from proofs_check.claims.options import LearnerSpec
 
 Horizon = Annotated[int, Option("-T", "--horizon", metavar="T", parser=whole_number, help="The number of rounds.")]
@@ -75,7 +76,7 @@ def minimax(
     game: GameOption = None,
 ) -> None:
     """Solve a small game exactly: K labels of one x, K arms or any finite game, against the best in hindsight."""
-    from arena.extend import game_spec
+    from arena.plugins.games import game_spec
     from proofs_check.exact.minimax import minimax as solve
 
     if arms is not None or game is not None:
@@ -119,7 +120,8 @@ def exploit(
 ) -> None:
     """Find the worst adaptive adversary for one learner in a small game, and its exact regret."""
     from arena import Game, Learner
-    from arena.extend import make, usual_feedback
+    from arena.core.players import usual_feedback
+    from arena.plugins.registry import make
     from proofs_check.claims.stating import specs_for
     from proofs_check.exact.exploit import exploit as solve
 
@@ -148,7 +150,7 @@ def descent(
     as_json: Json = False,
 ) -> None:
     """Find the worst linear losses for gradient descent without projection, for any schedule of steps."""
-    from arena.extend import Formula
+    from arena.base.formulas import Formula
     from proofs_check.exact.descent import worst_descent
     from proofs_check.proving.tracing.problems import LONGEST_UNROLLED
 

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from arena import ArenaError, ConvexGame, ConvexLearner, Theorem
-from arena.extend import POSITIVE, Floats, GameSpec, as_finite, check_number
+from arena.base.arrays import Floats, as_finite
+from arena.base.parameters import POSITIVE, check_number
+from arena.plugins.games import GameSpec
 from proofs_check.proving.certificates import scope_of
 from proofs_check.proving.tracing.problems import LONGEST_UNROLLED as LONGEST
 from proofs_check.proving.worst import worst_case

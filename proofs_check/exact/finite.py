@@ -19,7 +19,7 @@ import numpy as np
 from scipy import optimize, sparse
 
 from arena import Adversary, ArenaError, Box, Choice, Learner, Referee, Rules, View
-from arena.extend import Floats
+from arena.base.arrays import Floats
 
 MOST_MOVES = 300_000
 _NO_CONTEXT = np.zeros(0)

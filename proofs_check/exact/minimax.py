@@ -20,7 +20,9 @@ import numpy as np
 from scipy import sparse
 
 from arena import Adversary, ArenaError, ArmGame, Game, Learner, Rules
-from arena.extend import Failure, Floats, Ints, Job, open_pool, run_in_order
+from arena.base.arrays import Floats, Ints
+from arena.runner.jobs import Failure, Job
+from arena.runner.pool import open_pool, run_in_order
 from proofs_check.exact.arms import solve_arms
 from proofs_check.exact.finite import Tree, TreeAdversary, TreeLearner
 from proofs_check.exact.graph import State, alike, game_graph

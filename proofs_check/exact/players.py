@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from arena import Adversary, ArenaError, Feedback, Game, Learner, Observation, Rules, View
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.exact.arms import corners, standing
 from proofs_check.exact.graph import State, canonical
 

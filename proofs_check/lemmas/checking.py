@@ -11,16 +11,19 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from arena import ArenaError, Learner, Rules, Theorem
-from arena.extend import FAULTS, POSITIVE, GameSpec, GivenGame, blame, check_number, check_whole, game_spec, make
+from arena.base.blame import FAULTS, blame
+from arena.base.parameters import POSITIVE, check_number, check_whole
+from arena.plugins.games import GameSpec, GivenGame, game_spec
+from arena.plugins.registry import make
 from proofs_check.claims.lemma import Lemma, Sides
 from proofs_check.claims.paths import prefixes
-from proofs_check.claims.replays import Case, Opening
+from proofs_check.claims.replays import History, Opening
 from proofs_check.claims.stating import games_for, theorems_for, with_rivals
 from proofs_check.claims.tunings import Tunings, tuned
-from proofs_check.evidence.steps import Counterexample, Proof, Step
+from proofs_check.evidence.rounding import rounded_both_ways
+from proofs_check.evidence.steps import CheckedLemma, Counterexample, Proof
 from proofs_check.lemmas.attacks import attacked
-from proofs_check.lemmas.search import Search, sides_at
-from proofs_check.rounding import rounded_both_ways
+from proofs_check.lemmas.search import SlackSearch, sides_at
 
 _STEADY = 0.01  # the share of a failure by which another rounding may change it
 
@@ -58,7 +61,7 @@ def _openings(learner: Learner, theorem: Theorem, games: Sequence[Rules]) -> lis
     return openings
 
 
-def beyond_round_off(lemma: Lemma, opening: Opening, case: Case) -> bool:
+def beyond_round_off(lemma: Lemma, opening: Opening, case: History) -> bool:
     """Whether the failure is all but the same when the learner and the lemma round every operation up, and down."""
 
     def slack() -> float:
@@ -72,14 +75,14 @@ def beyond_round_off(lemma: Lemma, opening: Opening, case: Case) -> bool:
     return all(each == usual or abs(each - usual) < _STEADY * abs(usual) for each in rounded_both_ways(slack))
 
 
-def _failures(lemma: Lemma, search: Search) -> Iterator[tuple[Sides, Case]]:
+def _failures(lemma: Lemma, search: SlackSearch) -> Iterator[tuple[Sides, History]]:
     """The smallest counterexample; and the worst, since shrinking leads to the edge of failure."""
     if lemma in search.tightest and search.tightest[lemma][0].fails:
         both = search.shrunk(lemma), search.tightest[lemma]
         yield from itertools.islice((each for each in both if beyond_round_off(lemma, search.opening, each[1])), 1)
 
 
-def _step(lemma: Lemma, searches: list[tuple[Rules, Search]]) -> Step:
+def _step(lemma: Lemma, searches: list[tuple[Rules, SlackSearch]]) -> CheckedLemma:
     found = [(game, search, search.tightest[lemma][0]) for game, search in searches if lemma in search.tightest]
     failing = [(game, *each) for game, search in searches for each in _failures(lemma, search)]
     smallest, is_unclear = None, not failing and any(sides.fails for *_, sides in found)
@@ -90,7 +93,9 @@ def _step(lemma: Lemma, searches: list[tuple[Rules, Search]]) -> Step:
         smallest = Counterexample(game, rounds, case.comparator.tolist(), sides.left, sides.right, sides.entry)
     states, slack = sum(search.states[lemma] for _, search in searches), min((s.slack for *_, s in found), default=None)
     uses = tuple(each.name for each in lemma.uses)
-    return Step(lemma.name, lemma.statement, lemma.relation, lemma.over, uses, states, slack, smallest, is_unclear)
+    return CheckedLemma(
+        lemma.name, lemma.statement, lemma.relation, lemma.over, uses, states, slack, smallest, is_unclear
+    )
 
 
 def check_proof(games: Sequence[Rules], learner: Learner, theorem: Theorem, seed: int, effort: float = 1.0) -> Proof:
@@ -100,13 +105,15 @@ def check_proof(games: Sequence[Rules], learner: Learner, theorem: Theorem, seed
         openings = _openings(learner, theorem, games)
         unmet = [theorem.unmet(opening.values) for opening in openings]
         openings = [opening for opening, broken in zip(openings, unmet, strict=True) if not broken] or openings
-        searches = [(s.game, Search(s, lemmas, np.random.default_rng([seed, at]))) for at, s in enumerate(openings)]
+        searches = [
+            (s.game, SlackSearch(s, lemmas, np.random.default_rng([seed, at]))) for at, s in enumerate(openings)
+        ]
         for _, search in searches:
             search.run()
         if not any(sides.fails for _, search in searches for sides, _ in search.tightest.values()):
             paths = [each for each in lemmas if each.over == "path"]
             for lemma, opening, case in attacked(paths, openings, seed, effort):
-                searches.append((opening.game, search := Search(opening, [lemma], np.random.default_rng(seed))))
+                searches.append((opening.game, search := SlackSearch(opening, [lemma], np.random.default_rng(seed))))
                 search.look_at(case, lemma)
         steps = tuple(_step(lemma, searches) for lemma in lemmas)
     except ArenaError:

@@ -6,7 +6,9 @@ from typing import Annotated, Any
 
 from typer import Exit, Option
 
-from arena.extend import GameOption, Json, Seed, check_figure_file, console, progress_bar, save_figure, to_json
+from arena.cli.options import GameOption, Json, Seed
+from arena.cli.output import console, progress_bar, to_json
+from arena.cli.saving import check_figure_file, save_figure
 from proofs_check.claims.options import Effort, LearnerSpec, TheoremSpec
 
 Graph = Annotated[Path | None, Option(metavar="FILE", help="Draw the proofs, as .png, .pdf or .svg.")]

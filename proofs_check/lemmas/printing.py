@@ -3,13 +3,13 @@
 import numpy as np
 from rich.console import Console
 
-from arena.extend import table
-from proofs_check.evidence.steps import Proof, Step
+from arena.cli.output import table
+from proofs_check.evidence.steps import CheckedLemma, Proof
 
 _SHOWN = 6  # rounds at each end of a long counterexample
 
 
-def print_counterexample(out: Console, step: Step) -> None:
+def print_counterexample(out: Console, step: CheckedLemma) -> None:
     found = step.counterexample
     assert found
     out.print(f"The first step that fails is {step.name}: {step.statement}", style="bold")

@@ -13,10 +13,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena import Adversary, Learner, Rules
-from arena.extend import Floats, Match, make
+from arena.base.arrays import Floats
+from arena.engine.match import Match
+from arena.plugins.registry import make
 from proofs_check.claims.lemma import Lemma, Sides
 from proofs_check.claims.paths import Path, Round, prefixes
-from proofs_check.claims.replays import Case, Opening, Turn
+from proofs_check.claims.replays import History, Opening, Turn
 
 _PLAYED, _EVERY = 240, 8  # rounds of a real game, and how often it is looked at
 _PATHS, _LENGTH, _CLIMB = 24, 10, 40
@@ -28,9 +30,9 @@ def sides_at(lemma: Lemma, path: Path) -> Sides | None:
     return lemma.sides(Round(path, len(path._record) - 1) if lemma.over == "round" else path)
 
 
-def _as_case(path: Path) -> Case:
+def _as_case(path: Path) -> History:
     steps = path._record.steps  # type: ignore[attr-defined]
-    return Case(tuple(Turn(branch.x, branch.y, action) for branch, action in steps), path.U)
+    return History(tuple(Turn(branch.x, branch.y, action) for branch, action in steps), path.U)
 
 
 class _FromPython(Learner):
@@ -54,16 +56,16 @@ class _FromPython(Learner):
         self._own.update(x, feedback)
 
 
-class Search:
+class SlackSearch:
     """For each lemma: `tightest` has its least slack so far, and `states` counts where it applied."""
 
     def __init__(self, opening: Opening, lemmas: Sequence[Lemma], rng: np.random.Generator) -> None:
         self.opening, self._lemmas, self._rng = opening, lemmas, rng
         self._contexts, self._outcomes = opening.game.contexts, opening.game.outcomes
         self._comparators = opening.comparison.space
-        self.tightest: dict[Lemma, tuple[Sides, Case]] = {}
+        self.tightest: dict[Lemma, tuple[Sides, History]] = {}
         self.states: Counter[Lemma] = Counter()
-        self._shortest: dict[Lemma, tuple[Sides, Case]] = {}  # of the cases in which it fails
+        self._shortest: dict[Lemma, tuple[Sides, History]] = {}  # of the cases in which it fails
 
     def _look(self, path: Path, lemmas: Sequence[Lemma]) -> None:
         for lemma in lemmas:
@@ -77,21 +79,21 @@ class Search:
                 ):
                     self._shortest[lemma] = sides, _as_case(path)
 
-    def look_at(self, case: Case, lemma: Lemma) -> None:
+    def look_at(self, case: History, lemma: Lemma) -> None:
         self._look(prefixes(self.opening, case)(None), [lemma])
 
-    def _follow(self, case: Case, every: int) -> None:
+    def _follow(self, case: History, every: int) -> None:
         until, rounds = prefixes(self.opening, case), len(case.turns)
         for end in range(1, rounds + 1, every):
             self._look(until(end), [each for each in self._lemmas if each.over == "round"])
         for end in {1, rounds // 3 + 1, rounds}:
             self._look(until(end), [each for each in self._lemmas if each.over == "path"])
 
-    def _case(self, turns: Sequence[Turn]) -> Case:
+    def _case(self, turns: Sequence[Turn]) -> History:
         moves = [turn[:2] for turn in turns]
-        return Case(tuple(turns), self.opening.comparison.suited(self.opening.referee, moves, self._rng))
+        return History(tuple(turns), self.opening.comparison.suited(self.opening.referee, moves, self._rng))
 
-    def _played(self) -> Case:
+    def _played(self) -> History:
         game = self.opening.game
         match = Match(
             _FromPython(self.opening.given), make(Adversary, game.reference_adversary()), game, 0, record=True
@@ -103,7 +105,7 @@ class Search:
         outcomes = played.y.tolist() if played.y.ndim == 1 else played.y
         return self._case(list(map(Turn, contexts, outcomes, played.actions.tolist())))
 
-    def _random(self) -> Case:
+    def _random(self) -> History:
         """A few moves that recur at random sizes, some noise in the outcomes, and draws that are often the best."""
         contexts, outcomes, rng = self._contexts, self._outcomes, self._rng
         pool = [(contexts.sample(rng), outcomes.sample(rng)) for _ in range(rng.integers(1, 4))]
@@ -116,7 +118,7 @@ class Search:
             turns.append(Turn(x, y, best if rng.random() < 0.6 else int(rng.integers(_DRAWS))))
         return self._case(turns)
 
-    def _nudged(self, case: Case) -> Case:
+    def _nudged(self, case: History) -> History:
         """With another comparator, or with one round's x, or y and draw, changed."""
         rng, turns = self._rng, list(case.turns)
         step, choice = 10 ** rng.uniform(-2, 0), rng.random()
@@ -140,7 +142,7 @@ class Search:
         if not self._shortest:  # else the engine may refuse the learner, and so hide which step fails
             self._follow(self._played(), _EVERY)
 
-    def _simpler(self, case: Case) -> Iterator[Case]:
+    def _simpler(self, case: History) -> Iterator[History]:
         turns, size = case.turns, len(case.turns)
         while size := size // 2:
             yield from (case._replace(turns=turns[:at] + turns[at + size :]) for at in range(0, len(turns), size))
@@ -150,7 +152,7 @@ class Search:
             plainer += [turn._replace(y=y) for y in self._outcomes.simpler(turn.y)]
             yield from (case._replace(turns=(*turns[:at], each, *turns[at + 1 :])) for each in plainer)
 
-    def shrunk(self, lemma: Lemma) -> tuple[Sides, Case]:
+    def shrunk(self, lemma: Lemma) -> tuple[Sides, History]:
         """Its counterexample, once no round can be dropped and no number made plainer; a long one only partly so."""
         sides, case = self._shortest[lemma]
         until, last = prefixes(self.opening, case), len(case.turns)

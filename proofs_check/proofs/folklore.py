@@ -3,7 +3,8 @@ from typing import Any
 import numpy as np
 
 from arena import Feedback
-from arena.extend import Floats, copied
+from arena.base.arrays import Floats
+from arena.base.copying import copied
 from proofs_check.claims.lemma import lemma
 from proofs_check.claims.paths import Path, Round
 from proofs_check.proofs._parts import inner, square, unit

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.claims.lemma import lemma
 from proofs_check.claims.paths import Path, Round
 from proofs_check.proofs._parts import softmax

@@ -11,15 +11,17 @@ from typing import Any
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError
 
 from arena import ArenaError, Learner, Theorem
-from arena.extend import FAULTS, GameSpec, game_spec, make, portable_name
+from arena.base.blame import FAULTS
+from arena.plugins.games import GameSpec, game_spec, portable_name
+from arena.plugins.registry import make
 from proofs_check.claims.specs import flaw_in, plain, portable
 from proofs_check.claims.stating import Question, variants_of
 from proofs_check.proving import checker
 from proofs_check.proving.prover import Proved, proved
-from proofs_check.proving.terms import Table
+from proofs_check.proving.terms import Nodes
 from proofs_check.proving.tracing.problems import machine_of, unrolled_of
 from proofs_check.proving.tracing.rehearsal import rehearse
-from proofs_check.proving.tracing.scope import Case, Scope, covers_all
+from proofs_check.proving.tracing.scope import Extent, Horizons, covers_all
 from proofs_check.proving.tracing.values import Refused
 
 FORMAT_VERSION, KIND = 1, "certificate"
@@ -56,13 +58,13 @@ class Checked:
     reason: str = ""
 
 
-def scope_of(given: Learner | str, theorem: Theorem, spec: GameSpec, horizons: Sequence[int] | None) -> Scope:
+def scope_of(given: Learner | str, theorem: Theorem, spec: GameSpec, horizons: Sequence[int] | None) -> Extent:
     learner = make(Learner, given)
     games = [game for _, game in variants_of(spec, learner, theorem, min(horizons or [64]))]
-    return Scope(given, learner, theorem, spec, games, horizons)
+    return Extent(given, learner, theorem, spec, games, horizons)
 
 
-def coverage(scope: Scope, first: Proved) -> str:
+def coverage(scope: Extent, first: Proved) -> str:
     """In words, all that the proofs of a claim cover."""
     horizons = f"T = {', '.join(f'{each:,}' for each in scope.horizons)}" if scope.horizons else "every T"
     tunings = [
@@ -74,7 +76,7 @@ def coverage(scope: Scope, first: Proved) -> str:
     return f"{'; '.join([horizons, *tunings, first.traced.setting.covers])}; in real arithmetic"
 
 
-def all_covered(proofs: Sequence[tuple[Scope, Sequence[Proved]]]) -> str:
+def all_covered(proofs: Sequence[tuple[Extent, Sequence[Proved]]]) -> str:
     return "; and ".join(dict.fromkeys(coverage(scope, cases[0]) for scope, cases in proofs))
 
 
@@ -87,7 +89,7 @@ def quickly_proved(given: Learner | str, question: Question, work: float, longes
         return None
 
 
-def certificate_of(proofs: Sequence[tuple[Scope, Sequence[Proved]]], upper: float | None = None) -> dict[str, Any]:
+def certificate_of(proofs: Sequence[tuple[Extent, Sequence[Proved]]], upper: float | None = None) -> dict[str, Any]:
     scope = proofs[0][0]
     fixed = {name: each for name, each in scope.games[0].to_dict().items() if name in scope.spec.fixed}
     cases = [
@@ -103,8 +105,8 @@ def certificate_of(proofs: Sequence[tuple[Scope, Sequence[Proved]]], upper: floa
     }  # fmt: skip
 
 
-def _check(stored: _Case, scope: Scope, upper: float | None) -> Proved:
-    case = Case(stored.searched, stored.first, stored.last, stored.is_unrolled)
+def _check(stored: _Case, scope: Extent, upper: float | None) -> Proved:
+    case = Horizons(stored.searched, stored.first, stored.last, stored.is_unrolled)
     is_one = case.first == case.last
     checker.require(
         case.searched in scope.tunings and case.first <= (case.last or case.first), "a case is not the claim's"
@@ -112,7 +114,7 @@ def _check(stored: _Case, scope: Scope, upper: float | None) -> Proved:
     checker.require(is_one or not case.is_unrolled, "an unrolled game has one horizon")
     checker.require(upper is None or case.is_unrolled, "only an unrolled game has a worst case")
     traced = unrolled_of(scope, case, upper is None) if case.is_unrolled else machine_of(scope, case)
-    problem = json.loads(json.dumps(traced.data(Table())))
+    problem = json.loads(json.dumps(traced.data(Nodes())))
     checker.require(problem == stored.problem, "its problem is not what this learner and this claim give")
     rehearse(traced)
     found = checker.check(problem, stored.proof)

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from arena import Learner, Rules, Theorem
-from arena.extend import GameSpec, parameters_of
+from arena.base.parameters import parameters_of
+from arena.plugins.games import GameSpec
 from proofs_check.claims.lemma import Lemma
-from proofs_check.proving.finding.potentials import Potential, Trial
+from proofs_check.proving.finding.potentials import Bench, Potential
 from proofs_check.proving.finding.squares import matching
 from proofs_check.proving.finding.weights import multiplicative
 from proofs_check.proving.prover import checked
@@ -20,14 +21,14 @@ from proofs_check.proving.tracing.interpreter import Interpreter
 from proofs_check.proving.tracing.problems import Machine, Posed, machine_of
 from proofs_check.proving.tracing.rehearsal import rehearse
 from proofs_check.proving.tracing.run import Run
-from proofs_check.proving.tracing.scope import Case, Scope, names_of
-from proofs_check.proving.tracing.settings import Arms, Round, stand_in
-from proofs_check.proving.tracing.values import Instance, Native, Refused, array_of, as_term
+from proofs_check.proving.tracing.scope import Extent, Horizons, names_of
+from proofs_check.proving.tracing.settings import Arms, TracedRound, stand_in
+from proofs_check.proving.tracing.values import Instance, Known, Refused, array_of, as_term
 
 _WORK = 1e5
 
 
-def _sides(lemma: Lemma, run: Run, posed: Posed, learner: Instance, made: Round) -> None:
+def _sides(lemma: Lemma, run: Run, posed: Posed, learner: Instance, made: TracedRound) -> None:
     """Make each entry's left side minus its right a cost of the round."""
     setting, code, theorem = posed.setting, Interpreter(run), posed.scope.theorem
     if not isinstance(setting, Arms):
@@ -40,7 +41,7 @@ def _sides(lemma: Lemma, run: Run, posed: Posed, learner: Instance, made: Round)
     names = names_of(theorem, run, posed.values)
     values = posed.values | {name: names(name) for name in theorem.where if name in lemma.function.__code__.co_names}
     given = stand_in(
-        "the round", learner=learner, informed=learner, p=array_of(made.play), game=setting.game, mean=Native(mean),
+        "the round", learner=learner, informed=learner, p=array_of(made.play), game=setting.game, mean=Known(mean),
         values=stand_in("values", **values), outcomes=list(made.outcomes),
         **{name: array_of(setting.y) for name in ("x", "y", "losses")},
     )  # fmt: skip
@@ -49,14 +50,14 @@ def _sides(lemma: Lemma, run: Run, posed: Posed, learner: Instance, made: Round)
     made.costs = excess + [-each for each in excess] * (lemma.relation == "==")
 
 
-def _candidates(trial: Trial, plain: Machine) -> Iterator[Potential]:
+def _candidates(trial: Bench, plain: Machine) -> Iterator[Potential]:
     """Its sign may be seen from its coefficients, or it may be the inequality of a known potential."""
     count = len(trial.machine.bounds)
     yield Potential([ZERO] * count, lambda _: [[]] * count, [[]] * count, ZERO)
     for search in (multiplicative, matching) if len(plain.rounds) == len(trial.machine.rounds) else ():
-        for found in search(Trial(plain, trial.visits)):
+        for found in search(Bench(plain, trial.visits)):
 
-            def steps(made: Round, found: Potential = found) -> Any:
+            def steps(made: TracedRound, found: Potential = found) -> Any:
                 own = found.steps(plain.rounds[[id(each) for each in trial.machine.rounds].index(id(made))])
                 return [own[k % len(own)] for k in range(count)]
 
@@ -67,14 +68,14 @@ def is_proved(lemma: Lemma, learner: Learner, theorem: Theorem, game: Rules) -> 
     """For the learner as it is tuned, in games that differ from this one in their horizon alone."""
     fixed = {name: getattr(game, name) for name in parameters_of(type(game)) if name != "horizon"}
     claim = dataclasses.replace(theorem, regret="external", bound="T", told_horizon=True, holds="expectation")
-    scope = Scope(learner, learner, claim, GameSpec(type(game), fixed), [game], None, _WORK)
+    scope = Extent(learner, learner, claim, GameSpec(type(game), fixed), [game], None, _WORK)
     try:
         if lemma.over != "round" or game.kind != "arms":
             return False
-        machine = machine_of(scope, case := Case((), 1, None), lambda *round_: _sides(lemma, *round_))
+        machine = machine_of(scope, case := Horizons((), 1, None), lambda *round_: _sides(lemma, *round_))
         if not machine.bounds:
             return False
-        trial = Trial(machine, rehearse(machine))
+        trial = Bench(machine, rehearse(machine))
         checked(trial, _candidates(trial, machine_of(scope, case)))
     except Refused:
         return False

@@ -11,17 +11,17 @@ from typing import Any, NamedTuple
 
 from proofs_check.proving import checker
 from proofs_check.proving.finding.descent import descent
-from proofs_check.proving.finding.potentials import Potential, Shape, Trial, t
+from proofs_check.proving.finding.potentials import Bench, Potential, Shape, t
 from proofs_check.proving.finding.quadratic import quadratic
 from proofs_check.proving.finding.squares import matching, perceptron
 from proofs_check.proving.finding.weights import multiplicative
 from proofs_check.proving.formulas import in_text
-from proofs_check.proving.terms import ZERO, Table, term, variable
+from proofs_check.proving.terms import ZERO, Nodes, term, variable
 from proofs_check.proving.tracing.interpreter import Interpreter
-from proofs_check.proving.tracing.problems import LONGEST_UNROLLED, Machine, Unrolled, machine_of, unrolled_of
+from proofs_check.proving.tracing.problems import LONGEST_UNROLLED, FixedGame, Machine, machine_of, unrolled_of
 from proofs_check.proving.tracing.rehearsal import rehearse
 from proofs_check.proving.tracing.run import Run
-from proofs_check.proving.tracing.scope import Case, Scope
+from proofs_check.proving.tracing.scope import Extent, Horizons
 from proofs_check.proving.tracing.settings import Arms, Convex
 from proofs_check.proving.tracing.values import Refused, Undecided, Vector, array_of, as_term
 
@@ -41,16 +41,16 @@ class Short(Refused):
 class Proved(NamedTuple):
     """One case, as the checker has accepted it. `upper` is the worst case that a proof at one horizon shows."""
 
-    case: Case
+    case: Horizons
     problem: dict[str, Any]
     proof: dict[str, Any]
-    traced: Machine | Unrolled
+    traced: Machine | FixedGame
     found: Any
     upper: float | None = None
     shape: Any = None
 
 
-def _supplied(trial: Trial) -> Iterator[Potential]:
+def _supplied(trial: Bench) -> Iterator[Potential]:
     """The learner's own `potential`, with the bound spread evenly over the rounds, and as yet with no steps.
 
     One that takes no comparator has the comparator's total loss added.
@@ -69,14 +69,14 @@ def _supplied(trial: Trial) -> Iterator[Potential]:
     yield Potential(found, lambda _: [[]] * count, [[]] * count, machine.bounds[0])
 
 
-def _trivial(trial: Trial) -> Iterator[Potential]:
+def _trivial(trial: Bench) -> Iterator[Potential]:
     """No round costs more than the span of the losses, which is all that a very short game needs."""
     if isinstance(setting := trial.setting, Arms) and trial.machine.posed.case.last:
         span, count = term(setting.high - setting.low), setting.arms
         yield Potential([-span * t] * count, lambda _: [[]] * count, [[]] * count, span * trial.machine.posed.horizon)
 
 
-def _potentials(trial: Trial) -> Iterator[Potential]:
+def _potentials(trial: Bench) -> Iterator[Potential]:
     own: list[Potential] = []
     with contextlib.suppress(Refused):
         own += _supplied(trial)
@@ -88,13 +88,13 @@ def _potentials(trial: Trial) -> Iterator[Potential]:
     yield from _trivial(trial)
 
 
-def checked(trial: Trial, potentials: Iterator[Potential]) -> Proved:
+def checked(trial: Bench, potentials: Iterator[Potential]) -> Proved:
     """The first of them that the checker accepts."""
     refusal = Refused(_NO_POTENTIAL)
     shapes = Shape(trial), Shape(trial, has_signs=False)
     for found in potentials:
         for shape in shapes:
-            problem = trial.machine.data(table := Table())
+            problem = trial.machine.data(table := Nodes())
             try:
                 checker.check(problem, proof := found.data(trial, shape, table), trial.machine.posed.scope.work)
                 return Proved(trial.machine.posed.case, problem, proof, trial.machine, found, shape=shape)
@@ -111,16 +111,16 @@ def checked(trial: Trial, potentials: Iterator[Potential]) -> Proved:
     raise refusal
 
 
-def by_potential(scope: Scope, case: Case) -> Proved:
-    trial = Trial(machine := machine_of(scope, case), rehearse(machine))
+def by_potential(scope: Extent, case: Horizons) -> Proved:
+    trial = Bench(machine := machine_of(scope, case), rehearse(machine))
     return checked(trial, _potentials(trial))
 
 
-def by_worst_case(scope: Scope, case: Case, has_bound: bool = True) -> Proved:
+def by_worst_case(scope: Extent, case: Horizons, has_bound: bool = True) -> Proved:
     from proofs_check.proving.finding.gram import worst_case  # SciPy is slow to import
 
     rehearse(game := unrolled_of(scope, case := case._replace(is_unrolled=True), has_bound))
-    problem = game.data(table := Table())
+    problem = game.data(table := Nodes())
     found = worst_case(game, table)
     try:
         upper = checker.check(problem | {"bound": None}, found.proof)
@@ -137,7 +137,7 @@ def by_worst_case(scope: Scope, case: Case, has_bound: bool = True) -> Proved:
     )
 
 
-def _at(scope: Scope, case: Case, longest: int) -> Proved:
+def _at(scope: Extent, case: Horizons, longest: int) -> Proved:
     try:
         return by_potential(scope, case)
     except Refused:
@@ -146,22 +146,22 @@ def _at(scope: Scope, case: Case, longest: int) -> Proved:
     return by_worst_case(scope, case)
 
 
-def _for_all(scope: Scope, searched: tuple[str, ...], longest: int) -> list[Proved]:
+def _for_all(scope: Extent, searched: tuple[str, ...], longest: int) -> list[Proved]:
     try:
-        return [by_potential(scope, Case(searched, 1, None))]
+        return [by_potential(scope, Horizons(searched, 1, None))]
     except (Short, Undecided):
-        late = by_potential(scope, Case(searched, 2 * _FIRSTS[-1], None))  # most claims that fail, fail here too
+        late = by_potential(scope, Horizons(searched, 2 * _FIRSTS[-1], None))  # most claims that fail, fail here too
     for first in _FIRSTS:
         with contextlib.suppress(Refused):
-            late = by_potential(scope, Case(searched, first, None))
+            late = by_potential(scope, Horizons(searched, first, None))
             break
-    return [late, *(_at(scope, Case(searched, each, each), longest) for each in range(1, late.case.first))]
+    return [late, *(_at(scope, Horizons(searched, each, each), longest) for each in range(1, late.case.first))]
 
 
-def proved(scope: Scope, longest: int = LONGEST_UNROLLED) -> Sequence[Proved]:
+def proved(scope: Extent, longest: int = LONGEST_UNROLLED) -> Sequence[Proved]:
     """Or else it raises `Refused`. No game is unrolled that is longer than `longest`."""
     if scope.horizons:
         return [
-            _at(scope, Case(searched, each, each), longest) for searched in scope.tunings for each in scope.horizons
+            _at(scope, Horizons(searched, each, each), longest) for searched in scope.tunings for each in scope.horizons
         ]
     return [each for searched in scope.tunings for each in _for_all(scope, searched, longest)]

@@ -192,7 +192,7 @@ class Numbers(dict[Term, Any]):
         return self[root]
 
 
-class Table:
+class Nodes:
     """Terms as the list of `nodes` that the checker reads. Called on nested data, it puts their places in for them."""
 
     def __init__(self) -> None:

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import ConvexGame
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.proving.prover import Proved, by_worst_case
 from proofs_check.proving.terms import Numbers
-from proofs_check.proving.tracing.scope import Case, Scope
+from proofs_check.proving.tracing.scope import Extent, Horizons
 
 
-class WorstCase(NamedTuple):
+class WorstSequence(NamedTuple):
     """The `outcomes` are moves of the `game`, whose dimension is as great as they need, unless the user has
     fixed it.
     """
@@ -26,14 +26,14 @@ class WorstCase(NamedTuple):
     outcomes: Floats
 
 
-def worst_case(scope: Scope, horizon: int) -> WorstCase:
+def worst_case(scope: Extent, horizon: int) -> WorstSequence:
     """In the claim's usual game, at the learner's own tuning."""
     usual: Any = scope.games[0]
     fixed = {name: each for name, each in usual.fields_from(usual.to_dict()).items() if name not in ("dim", "horizon")}
     spec = dataclasses.replace(scope.spec, fixed={**fixed, **scope.spec.fixed})
     unnamed = dataclasses.replace(scope.theorem, bound="T", where={}, assumes=(), tunings={})
     proved = by_worst_case(
-        dataclasses.replace(scope, spec=spec, games=[usual], theorem=unnamed), Case((), horizon, horizon), False
+        dataclasses.replace(scope, spec=spec, games=[usual], theorem=unnamed), Horizons((), horizon, horizon), False
     )
     setting, found = proved.traced.setting, proved.found
     outcomes = (
@@ -44,6 +44,6 @@ def worst_case(scope: Scope, horizon: int) -> WorstCase:
     game: Any = spec.build(scope.learner, horizon=horizon, dim=max(2, outcomes.shape[1]))
     outcomes = np.pad(outcomes, ((0, 0), (0, game.dim)))[:, : game.dim]
     assert proved.upper is not None
-    return WorstCase(
+    return WorstSequence(
         proved, math.nextafter(proved.upper, math.inf), game, np.array(list(map(game.outcomes.project, outcomes)))
     )

@@ -126,7 +126,7 @@ class Leader(Watching):
 
 
 @dataclass(eq=False)
-class Table(Watching):
+class Tabulating(Watching):
     """It tabulates the losses by the context, the round modulo `period` and the last `depth` observations."""
 
     depth: int = 0
@@ -168,7 +168,7 @@ class ByHeart(Watching):
         self.t += 1
 
 
-DEFENCES = {each.__name__: each for each in (Stay, Commit, Echo, Leader, Table, ByHeart)}
+DEFENCES = {each.__name__: each for each in (Stay, Commit, Echo, Leader, Tabulating, ByHeart)}
 
 
 def starts_of(choices: int) -> dict[str, dict[str, tuple[float, ...]]]:
@@ -179,7 +179,7 @@ def starts_of(choices: int) -> dict[str, dict[str, tuple[float, ...]]]:
         "Commit": {"power": (0.0, 0.25, 0.4, 0.55, 0.7, 0.9), "probe": (-1, *actions)},
         "Echo": {"shun": (0, 1)},
         "Leader": {"bonus": (0.0, 0.2, 1.0, 2.0), "power": (0.3, 0.6, 0.8, 1.0)},
-        "Table": {"depth": (0, 1, 2, 3, 4), "period": (1, 2, 3, 4, 5, 6, 8, 12)},
+        "Tabulating": {"depth": (0, 1, 2, 3, 4), "period": (1, 2, 3, 4, 5, 6, 8, 12)},
     }
 
 
@@ -198,7 +198,7 @@ def in_words(defence: Watching) -> str:
         case Leader(bonus, power):
             rule = "It plays the action of least mean loss" + f", minus {bonus:g}/√count" * bool(bonus)
             return rule + (f", and forgets all every T^{power:g} rounds." if power < 1 else ".")
-        case Table(depth, period):
+        case Tabulating(depth, period):
             keys = ["the context", *[f"the round modulo {period}"] * (period > 1)]
             keys += [f"the last {depth} observations" if depth > 1 else "the last observation"] * bool(depth)
             return f"It tabulates the losses by {' and '.join(keys)}, and plays the action that is best in this row."

@@ -137,7 +137,7 @@ class Draw(Kind):
         return f"{listed(terms.names, 'or')} at random"
 
 
-class Coins(Kind):
+class Flips(Kind):
     """Each number of the outcome comes from one of two moves, by a fair coin."""
 
     short, fewest = "coin flips", 2
@@ -296,4 +296,8 @@ class Outrun(Kind):
         return bool(readings) and game.choices is not None
 
 
-KINDS = {each.__name__.lower(): each() for each in Kind.__subclasses__()}
+KINDS = {
+    "cycle": Cycle(), "doubling": Doubling(), "draw": Draw(), "coins": Flips(), "greedy": Greedy(), "swing": Swing(),
+    "edge": Edge(), "outrun": Outrun(),
+}  # fmt: skip
+"""By the names that witnesses store."""

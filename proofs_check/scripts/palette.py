@@ -11,7 +11,7 @@ import numpy as np
 
 from adversaries._landmarks import Landmarks, costs_of
 from arena import Choice, Rules, Space
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.scripts.kinds import KINDS
 from proofs_check.scripts.script import Epochs, Move, Reading, Rule, Script
 from proofs_check.scripts.scripted import width_of
@@ -20,7 +20,7 @@ _TIE_BREAK = 1e-4
 
 
 @dataclass(frozen=True)
-class Survey:
+class Chart:
     """`moves[c][o]` are the landmarks. `losses[c, o]` and `scores[c, o]` are their costs to choices and comparators."""
 
     moves: list[list[Move]]
@@ -29,7 +29,7 @@ class Survey:
     repeats: int
 
     @classmethod
-    def of(cls, game: Rules) -> Survey:
+    def of(cls, game: Rules) -> Chart:
         table = Landmarks(game)
         moves = [[Move.of(x, y) for y in table.outcomes] for x in table.contexts]
         return cls(moves, table.losses, table.scores, table.repeats)
@@ -51,7 +51,7 @@ class Palette:
 
     epochs: Epochs | None = None
 
-    def __init__(self, game: Rules, survey: Survey, readings: Sequence[Reading], borrowed: Sequence[Move] = ()) -> None:
+    def __init__(self, game: Rules, survey: Chart, readings: Sequence[Reading], borrowed: Sequence[Move] = ()) -> None:
         self.game, self.survey, self.readings, self.borrowed = game, survey, readings, borrowed
         self.contexts, self.outcomes, self.width = game.contexts, game.outcomes, width_of(game)
         self.has_contexts, self.has_labels = self.contexts.shape[0] > 0, isinstance(self.outcomes, Choice)

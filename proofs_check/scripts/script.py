@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from arena import Rules
-from arena.extend import Floats, Ints
+from arena.base.arrays import Floats, Ints
 from proofs_check.scripts.kinds import KINDS, Kind
 
 Reading = Literal["policy", "points", "actions"]

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Choice, CompiledAdversary, CompiledView, Rules, compiled
-from arena.extend import Floats, Ints, inner
+from arena.base.arrays import Floats, Ints
+from arena.jit.decorator import inner
 from proofs_check.scripts.kinds import FIRST, KIND, KINDS, SIDE, TIE
 from proofs_check.scripts.script import Rule, Script
 

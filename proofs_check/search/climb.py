@@ -12,7 +12,7 @@ from proofs_check.claims.faults import Crash, Unfit
 from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.mutation import mutant, rescaled
 from proofs_check.scripts.openings import by_turns, openings
-from proofs_check.scripts.palette import Palette, Survey
+from proofs_check.scripts.palette import Chart, Palette
 from proofs_check.scripts.script import Move, Script
 from proofs_check.scripts.simpler import simpler
 from proofs_check.search.families import Contender
@@ -38,7 +38,7 @@ class Climb(Field):
     def __init__(
         self, sampler: Sampler, rivals: Rivals, memory: Memory | None, seed: Sequence[int], rungs: int = 0
     ) -> None:
-        survey = memory.survey if memory else Survey.of(sampler.game)
+        survey = memory.survey if memory else Chart.of(sampler.game)
         is_known = memory and memory.profile.compiled == tuple(sampler.conditions.compiled)
         profile = memory.profile if memory and is_known else profile_of(sampler, survey, rivals.families)
         super().__init__(sampler, profile, rivals, seed)

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Adversary, ArenaError, Attack, Range, Rules, Theorem
-from arena.extend import find, make, name_of, parameters_of, parse, seated, takes_data
-from proofs_check.axes import Axis
+from arena.base.parameters import parameters_of
+from arena.base.specs import parse
+from arena.plugins.registry import find, make, name_of, seated, takes_data
+from proofs_check.claims.axes import Axis
 from proofs_check.claims.faults import Unfit
 from proofs_check.claims.specs import portable
 from proofs_check.scripts.script import Script

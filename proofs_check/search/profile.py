@@ -22,13 +22,15 @@ import numpy as np
 
 import arena
 from arena import Adversary, ArenaError, Learner, NotCompiled, Rules
-from arena.extend import Match, acts, is_own
+from arena.engine.acting import acts
+from arena.engine.coins import is_own
+from arena.engine.match import Match
 from proofs_check.claims.faults import Crash, Unfit
 from proofs_check.claims.mirror import Mirror
 from proofs_check.claims.samples import Comparator
 from proofs_check.claims.scoring import Sampler
-from proofs_check.claims.sides import Sides, sampler_for
-from proofs_check.scripts.palette import Survey
+from proofs_check.claims.sides import ClaimSampler, sampler_for
+from proofs_check.scripts.palette import Chart
 from proofs_check.scripts.script import Phase, Reading, Rule, Script
 from proofs_check.scripts.scripted import Scripted
 from proofs_check.search.families import Family
@@ -44,7 +46,7 @@ _CLAIMING, _BYTE = 250.0, 0.002  # the effort of a call of a claim, and of its a
 _COPY = 250.0  # of a learner that acts, to answer an adversary
 
 
-class Scoring(NamedTuple):
+class ClaimEffort(NamedTuple):
     """What it takes to work out a claim that is a function, as `terms` c·T^power; and whether it reads the draws."""
 
     terms: tuple[tuple[float, int], ...] = ()
@@ -68,7 +70,7 @@ class Profile:
     opening: float
     rivals: dict[str, float]
     compiled: tuple[str, ...]
-    scoring: Scoring = Scoring()  # noqa: RUF009
+    scoring: ClaimEffort = ClaimEffort()  # noqa: RUF009
 
     def readings(self, game: Rules, shows_coins: bool) -> list[Reading]:
         """What a script may read, the most telling first."""
@@ -121,7 +123,7 @@ def _size(learner: Learner) -> float:
     return sum(each.size for each in parts if isinstance(each, np.ndarray))
 
 
-def _scoring(sampler: Sampler, rival: Adversary) -> Scoring:
+def _scoring(sampler: Sampler, rival: Adversary) -> ClaimEffort:
     """From two short games: what is done for the claim, its own lines in one call, and the size of its arrays."""
     rows = []
     for horizon in _SCORED[0], *_SCORED:  # the first does all that is done only once
@@ -138,18 +140,18 @@ def _scoring(sampler: Sampler, rival: Adversary) -> Scoring:
     size = 2 ** round(math.log2(size))  # or the interpreter's own memory, which varies a little, would show
     costs = _CLAIMING + _LINE * lines * (powers[0] < 1), _LINE * lines * (powers[0] > 0), _BYTE * size * (powers[1] > 1)
     terms = [(own.calls * cost / horizon**power, power) for cost, power in zip(costs, (0, *powers), strict=True)]
-    return Scoring(
+    return ClaimEffort(
         (*terms, (own.spent / horizon, 1), (own.fitted, 0)), own.heeds_draws(results[0], own.pooled(results))
     )
 
 
-def _scoring_of(sampler: Sampler, probe: Scripted, families: Sequence[Family]) -> Scoring:
+def _scoring_of(sampler: Sampler, probe: Scripted, families: Sequence[Family]) -> ClaimEffort:
     """Against the probe; or if the claim does not speak of that, against the first adversary that it does speak of."""
     steady = Scripted(Script(probe.script.moves, (Phase(Rule("draw", tuple(range(len(probe.script.moves))))),)))
-    for rival in (steady, *families) if isinstance(sampler, Sides) else ():
+    for rival in (steady, *families) if isinstance(sampler, ClaimSampler) else ():
         with contextlib.suppress(Unfit, Crash):
             return _scoring(sampler, rival.make({}, sampler.game) if isinstance(rival, Family) else rival)  # type: ignore[arg-type]
-    return Scoring()
+    return ClaimEffort()
 
 
 def _profile_of_mirror(mirror: Mirror, families: Sequence[Family]) -> Profile:
@@ -178,7 +180,7 @@ def _profile_of_mirror(mirror: Mirror, families: Sequence[Family]) -> Profile:
     )
 
 
-def profile_of(sampler: Sampler, survey: Survey, families: Sequence[Family]) -> Profile:
+def profile_of(sampler: Sampler, survey: Chart, families: Sequence[Family]) -> Profile:
     """It plays the same random moves on two seeds, and on one of them twice."""
     if isinstance(sampler, Mirror):
         return _profile_of_mirror(sampler, families)

@@ -11,7 +11,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from arena import ArenaError, Learner, NotCompiled, Rules, Theorem
-from arena.extend import Failure, GameSpec, Pool, pack
+from arena.plugins.games import GameSpec
+from arena.runner.jobs import Failure
+from arena.runner.packing import pack
+from arena.runner.pool import Pool
 from proofs_check.claims.faults import OutOfTime
 from proofs_check.claims.scoring import Conditions
 from proofs_check.claims.stating import games_for

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.mutation import POWERS, amount_of
 from proofs_check.scripts.script import Amount, Epochs, Move, Phase, Rule, Script

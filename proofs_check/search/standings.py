@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.claims.samples import Comparator, Sample
 from proofs_check.evidence.growth import Point
-from proofs_check.scripts.palette import Survey
+from proofs_check.scripts.palette import Chart
 from proofs_check.scripts.script import Epochs, Move
 from proofs_check.search.families import Contender
 from proofs_check.search.profile import Profile
@@ -100,7 +100,7 @@ class Memory:
 
     horizon: int
     profile: Profile
-    survey: Survey
+    survey: Chart
     borrowed: tuple[Move, ...]
     epochs: Epochs | None
     leaders: tuple[Contender, ...]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.palette import Palette
 from proofs_check.scripts.script import Move, Phase, Rule, Script

@@ -10,7 +10,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from arena import Rules
-from arena.extend import Failure, Job, pack
+from arena.runner.jobs import Failure, Job
+from arena.runner.packing import pack
 
 
 def _answer(function: Callable[..., Any], games: Sequence[Rules], *arguments: Any) -> bytes:

@@ -6,19 +6,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Exit, Option
 
-from arena.extend import (
-    GameOption,
-    Json,
-    Seed,
-    Workers,
-    check_figure_file,
-    check_writable,
-    console,
-    number_list,
-    progress_bar,
-    to_json,
-    unused,
-)
+from arena.cli.options import GameOption, Json, Seed, Workers, number_list
+from arena.cli.output import console, progress_bar, to_json
+from arena.cli.saving import check_figure_file, check_writable, unused
 from proofs_check.claims.options import (
     Budget,
     ClaimOptions,
@@ -114,14 +104,14 @@ def replay(
 ) -> None:
     """Play a violation again, or check a certificate. The exit status is 1 for a violation, or an invalid proof."""
     from proofs_check.claims.specs import plain
-    from proofs_check.verification.witness import Replay
+    from proofs_check.verification.witness import Replayed
     from proofs_check.verification.witness import replay as play_again
 
     with progress_bar("Replaying"):
         found = play_again(witness, learner=learner, game=game)
     if as_json:
         console().out(to_json(plain(found)))
-    elif not isinstance(found, Replay):
+    elif not isinstance(found, Replayed):
         console().print(
             f"The certificate is valid: {found.what}."
             if found.valid
@@ -131,4 +121,4 @@ def replay(
         same = "as recorded" if found.as_recorded else "which is not what was recorded"
         state = "is violated" if found.violated else "is not violated here"
         console().print(f"Now {found.what} {state}: {found.measured:,.7g} against {found.bound:,.7g}, {same}.")
-    raise Exit(found.violated if isinstance(found, Replay) else not found.valid)
+    raise Exit(found.violated if isinstance(found, Replayed) else not found.valid)

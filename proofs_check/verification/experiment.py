@@ -10,15 +10,10 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
-from arena.extend import (
-    POSITIVE,
-    acts,
-    check_number,
-    check_whole,
-    compiled_or_not,
-    count_workers,
-    sides_that_pay,
-)
+from arena.base.parameters import POSITIVE, check_number, check_whole
+from arena.engine.acting import acts
+from arena.engine.opening import compiled_or_not, sides_that_pay
+from arena.runner.pool import count_workers
 from proofs_check.claims.options import ClaimOptions
 from proofs_check.claims.scoring import LONGEST_ESTIMATED, Conditions
 from proofs_check.claims.stating import question_of

@@ -13,7 +13,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import arena
-from arena.extend import STYLES, PaperFigure, as_text, dress, embedded, make, name_of, portable_name, render, takes_data
+from arena.base.figures import STYLES, PaperFigure, as_text, dress, embedded
+from arena.base.pages import render
+from arena.plugins.games import portable_name
+from arena.plugins.registry import make, name_of, takes_data
 from proofs_check.attacking.course import course_of
 from proofs_check.attacking.figure import draw
 from proofs_check.attacking.results import check_page_file

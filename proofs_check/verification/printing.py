@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.console import Console
 
-from arena.extend import table
+from arena.cli.output import table
 from proofs_check.evidence.findings import Finding, Verification
 from proofs_check.lemmas.printing import print_counterexample, print_proof
 
@@ -26,7 +26,7 @@ def _settings(games: Sequence[Finding]) -> list[dict[str, str]]:
 
 
 def _row(found: Finding, setting: dict[str, str]) -> list[str]:
-    from arena.extend import short_number  # it brings matplotlib, which takes half a second
+    from arena.base.figures import short_number
 
     if found.least_constant is None:
         numbers = [short_number(found.bound or 0), f"{found.ratio:.2f}", found.verdict]

@@ -15,7 +15,7 @@ from proofs_check.evidence.growth import Rise, heading, lines_of, point_of, rise
 from proofs_check.evidence.judging import has_free_constant
 from proofs_check.search.queue import FIRST, STEP, Proposal, Search, Step, Track, lower_rungs, shares
 from proofs_check.verification import rare, trial
-from proofs_check.verification.trial import Report
+from proofs_check.verification.trial import Brief
 
 USUAL, LONGEST = 2**16, 2**22  # the horizon that is reached if the effort allows, and by a rising ratio
 _RUNG, _GAME, _SCOUTS = 11e6, 5e6, 2.5e6  # the effort of one horizon, the most of it for one game, and that of scouts
@@ -46,7 +46,7 @@ class Proposals:
         self, search: Search, tracks: Sequence[Track], horizons: Sequence[int] | None, effort: float, is_own: bool,
         tunings: Mapping[str, Tunings], recalled: Sequence[Step], is_proved: Callable[[], bool],
     ) -> None:  # fmt: skip
-        self._search, self.tracks, self._effort, self._is_own = search, list(tracks), effort, is_own
+        self.tracks, self._effort, self._is_own = list(tracks), effort, is_own
         self._asked, self._tunings, self._recalled = horizons, tunings, recalled
         self._horizons = sorted(set(horizons)) if horizons else [*lower_rungs(USUAL), USUAL]
         has_lower = horizons and not (is_own or search.has_one_horizon)
@@ -182,13 +182,13 @@ class Proposals:
 
     # Tests.
 
-    def _cases(self, tracks: Sequence[Track]) -> list[tuple[float, Track, Report]]:
+    def _cases(self, tracks: Sequence[Track]) -> list[tuple[float, Track, Brief]]:
         """The games that are left open, each after the effort that its test should take, the least first."""
         reports = [(each, report) for each in tracks for report in each.found.values() if report.case]
         cases = [(report.case.games * report.case.effort, each, report) for each, report in reports]
         return sorted(cases, key=lambda each: (each[0], each[2].finding.game.horizon))
 
-    def _test(self, effort: float, track: Track, report: Report) -> Step:
+    def _test(self, effort: float, track: Track, report: Brief) -> Step:
         return Step(trial.test, track, report.finding.game.horizon, effort * track.weight, (self._is_own, report))
 
     def test_soon(self, turn: int) -> list[Step]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from arena.extend import GameSpec
+from arena.plugins.games import GameSpec
 from proofs_check.scripts.script import Script
 from proofs_check.search.families import Contender
 from proofs_check.search.queue import Search, Step, Track

@@ -8,7 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from arena import ArenaError, Learner, Rules, Theorem
-from arena.extend import Failure, Job, Pool, open_pool, pack, run_in_order
+from arena.runner.jobs import Failure, Job
+from arena.runner.packing import pack
+from arena.runner.pool import Pool, open_pool, run_in_order
 from proofs_check.claims.specs import plain
 from proofs_check.search.families import Family
 from proofs_check.verification.witness import replay_plainly

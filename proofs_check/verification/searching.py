@@ -11,7 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena import ArenaError, Learner, Rules, Theorem
-from arena.extend import FAULTS, make, open_pool, pack, started
+from arena.base.blame import FAULTS
+from arena.engine.coins import started
+from arena.plugins.registry import make
+from arena.runner.packing import pack
+from arena.runner.pool import open_pool
 from proofs_check.claims.scoring import Conditions
 from proofs_check.claims.sizes import great_sizes
 from proofs_check.claims.stating import Question, games_for, variants_of

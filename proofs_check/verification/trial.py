@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena import Learner, NotCompiled, Rules, Theorem
-from arena.extend import FAULTS
+from arena.base.blame import FAULTS
 from proofs_check.claims.faults import OutOfTime, Unfit
 from proofs_check.claims.samples import Comparator, Sample
 from proofs_check.claims.sides import sampler_for
@@ -20,7 +20,7 @@ from proofs_check.evidence.betting import bet_for, games_needed
 from proofs_check.evidence.findings import Finding
 from proofs_check.evidence.growth import Point, point_of
 from proofs_check.evidence.judging import judge, least_constant
-from proofs_check.evidence.testing import Case, Outcome, fewest_to_clear, put_to_test
+from proofs_check.evidence.testing import Case, Ruling, fewest_to_clear, put_to_test
 from proofs_check.scripts.script import Script
 from proofs_check.scripts.scripted import Scripted, flaw_of
 from proofs_check.scripts.words import in_short, in_words
@@ -36,7 +36,7 @@ _QUICK = 2e6  # the effort of a test that is made at once, and of one that is ma
 _SUSPECTS = 8
 
 
-class Report(NamedTuple):
+class Brief(NamedTuple):
     """The `case` against the `suspect` is still to be tested. An `obstacle` kept some attack from being judged.
 
     The `riser` gains on the bound fastest, and its `trail` ends in this game. It `is_rare` if it seldom wins.
@@ -91,7 +91,7 @@ class Trial(Climb):
         spec = self.families[contender.family].spec
         return spec and contender._replace(family=spec).describe()
 
-    def concluded(self, contender: Contender, outcome: Outcome) -> Finding:
+    def concluded(self, contender: Contender, outcome: Ruling) -> Finding:
         case, family = outcome.case, self.families.get(contender.family)
         found = self.finding(contender, case.comparator, outcome.sample, outcome.verdict)
         evidence = {
@@ -154,7 +154,7 @@ class Trial(Climb):
         outcome = self.attempt(entry, lambda: put_to_test(self.sampler, adversary, case, seeds, level, seed))
         return self.concluded(entry.contender, outcome) if outcome else None
 
-    def accuse(self) -> Report | None:
+    def accuse(self) -> Brief | None:
         """If the easiest suspect is quick to test, test it, or a simpler form of it that is as easy."""
         if not ((suspects := self.suspects()) and suspects[0][0] < _QUICK):
             return None
@@ -166,7 +166,7 @@ class Trial(Climb):
         if simple.sample and (self.worst_seed(simple) if seed else self.case(simple).games < 2 * case.games):
             entry, seed, case = simple, self.worst_seed(simple), self.case(simple)
         found = self.test(entry, case, 3 * _QUICK, seed)
-        return Report(found) if found and found.verdict == "violated" else None
+        return Brief(found) if found and found.verdict == "violated" else None
 
     # Measuring.
 
@@ -195,11 +195,11 @@ class Trial(Climb):
         found = measured if entry is champion else entry and self.measure(entry, _MEASURING * self.effort / 2)
         return (found, (*entry.trail, point_of(found))) if entry and found else (None, ())
 
-    def left_open(self, entry: Entry, found: Finding) -> Report:
+    def left_open(self, entry: Entry, found: Finding) -> Brief:
         case = self.case(entry) if found.verdict == "inconclusive" and not self.is_free else None
-        return Report(found, case, entry.contender, obstacle=self.obstacle)
+        return Brief(found, case, entry.contender, obstacle=self.obstacle)
 
-    def report(self) -> Report:
+    def report(self) -> Brief:
         """Of the tightest attack. If fresh seeds show that it led by luck, the next in rank is measured too."""
         measured: list[tuple[Entry, Finding]] = []
         for entry in dict.fromkeys([*(each for _, each in self.suspects()[:1]), *self.ranked]):
@@ -215,10 +215,10 @@ class Trial(Climb):
             report, (riser, trail) = self.left_open(entry, found), self.riser(entry, found)
             return report._replace(riser=riser, trail=trail)
         why = statistics.mode(self.unfit.values()) if self.unfit else "no adversary could play it"
-        return Report(Finding(self.theorem.name, self.game, "outside", why, unfit=self.unfit), obstacle=self.obstacle)
+        return Brief(Finding(self.theorem.name, self.game, "outside", why, unfit=self.unfit), obstacle=self.obstacle)
 
 
-Answer = tuple[Memory | None, Report | None]
+Answer = tuple[Memory | None, Brief | None]
 
 
 @contextlib.contextmanager
@@ -250,7 +250,7 @@ def search(game: Rules, learner: Learner, theorem: Theorem, own: Any, order: Ord
         report = trial.accuse() or trial.report()
         return trial.memory(), report
     found = Finding(theorem.name, game, "outside", reasons[0], tuning=order.tuning)
-    return None, Report(found, obstacle=" ".join(f"It could not be tried at {found.setting}. {e}" for e in reasons[1:]))
+    return None, Brief(found, obstacle=" ".join(f"It could not be tried at {found.setting}. {e}" for e in reasons[1:]))
 
 
 def prepare(*setting: Any) -> Answer:

@@ -15,12 +15,16 @@ import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
-from arena.extend import GameSpec, GivenGame, as_finite, compiled_or_not, game_spec, installed_theorems, make
+from arena.base.arrays import as_finite
+from arena.engine.opening import compiled_or_not
+from arena.plugins.games import GameSpec, GivenGame, game_spec
+from arena.plugins.registry import make
+from arena.plugins.theorems import installed_theorems
 from proofs_check.claims.claim import Claim
 from proofs_check.claims.faults import Unfit
 from proofs_check.claims.mirror import values_of
 from proofs_check.claims.paths import prefixes
-from proofs_check.claims.replays import Case, Opening, Turn
+from proofs_check.claims.replays import History, Opening, Turn
 from proofs_check.claims.samples import Comparator, Sample
 from proofs_check.claims.scoring import Conditions, Sampler
 from proofs_check.claims.sides import sampler_for
@@ -30,9 +34,8 @@ from proofs_check.claims.tunings import Tuning, left_open, tuned
 from proofs_check.evidence.betting import Bet, bet_for
 from proofs_check.evidence.findings import Finding
 from proofs_check.evidence.judging import judge
-from proofs_check.evidence.steps import Step
-from proofs_check.evidence.testing import Case as Charge
-from proofs_check.evidence.testing import bet_on, sample_of, settled_by_one_game
+from proofs_check.evidence.steps import CheckedLemma
+from proofs_check.evidence.testing import Case, bet_on, sample_of, settled_by_one_game
 from proofs_check.lemmas.checking import in_order
 from proofs_check.lemmas.search import sides_at
 from proofs_check.scripts.defences import DEFENCES
@@ -141,7 +144,12 @@ def of_game(learner: Any, theorem: Theorem, given: Any, found: Finding, spec: Ga
 
 
 def of_lemma(
-    learner: Any, theorem: Theorem, given: Any, step: Step, spec: GameSpec | None = None, tuning: Tuning | None = None
+    learner: Any,
+    theorem: Theorem,
+    given: Any,
+    step: CheckedLemma,
+    spec: GameSpec | None = None,
+    tuning: Tuning | None = None,
 ) -> dict[str, Any]:
     assert step.counterexample
     head = {"format_version": FORMAT_VERSION, "kind": "lemma", "learner": _learner(learner, tuning or {})}
@@ -158,7 +166,7 @@ def _migrated(saved: dict[str, Any]) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replayed:
     """Whether the witness still shows a violation. For a lemma, `measured` and `bound` are its two sides."""
 
     violated: bool
@@ -174,13 +182,13 @@ def _needed(what: str, given: Any, stored: Any) -> Any:
     return stored if given is None else given
 
 
-def _replay_lemma(saved: _LemmaWitness, learner: Learner, theorem: Theorem, game: Rules) -> Replay:
+def _replay_lemma(saved: _LemmaWitness, learner: Learner, theorem: Theorem, game: Rules) -> Replayed:
     lemma = next((each for each in in_order(theorem) if each.name == saved.lemma), None)
     if lemma is None:
         raise ArenaError(f"{theorem.name} has no lemma {saved.lemma} any more.")
     turns = tuple(Turn(*game.unflatten(np.array(numbers), label), action) for numbers, label, action in saved.rounds)
     case, opening = (
-        Case(turns, as_finite(saved.comparator, "The witness's comparator")),
+        History(turns, as_finite(saved.comparator, "The witness's comparator")),
         Opening(learner, theorem, game, replays=True),
     )
     path = prefixes(opening, case)(None) if opening.allows(case) else None
@@ -189,7 +197,7 @@ def _replay_lemma(saved: _LemmaWitness, learner: Learner, theorem: Theorem, game
     sides = sides_at(lemma, path)
     left, right = sides[:2] if sides else (np.nan, np.nan)
     same = bool(np.allclose([left, right], np.array([saved.left, saved.right], float), equal_nan=True))
-    return Replay(bool(sides and sides.fails), f"the lemma {lemma.name} of {theorem.name}", left, right, same)
+    return Replayed(bool(sides and sides.fails), f"the lemma {lemma.name} of {theorem.name}", left, right, same)
 
 
 def _defence(saved: _DefenceWitness, given: Any) -> Learner:
@@ -219,7 +227,7 @@ def _judged(
         raise Unfit("its comparator is not in the theorem's class")
     script = adversary.script if isinstance(adversary, Scripted) else None
     is_record = saved.test == "exact" and script and script.is_fixed
-    exact = Charge("oblivious", comparator, Bet(0.0), 0, 0, script)
+    exact = Case("oblivious", comparator, Bet(0.0), 0, 0, script)
     if is_record and (outcome := settled_by_one_game(sampler, exact, saved.seeds[0])):
         return outcome.verdict == "violated", outcome.sample
     is_oblivious = getattr(adversary, "sight", "none") == "none" or (
@@ -228,7 +236,7 @@ def _judged(
     kind = "oblivious" if is_oblivious or (comparator.how, saved.adversary_kind) == ("hindsight", None) else "adaptive"
     if not sampler.compares_in_hindsight(kind) and comparator.how == "hindsight":
         raise Unfit("an adaptive adversary's comparator must be fixed before play")
-    charge = Charge(kind, comparator, Bet(0.0), 0, 0, None, bool(saved.compiled))
+    charge = Case(kind, comparator, Bet(0.0), 0, 0, None, bool(saved.compiled))
     sample = sample_of(sampler, adversary, charge, saved.seeds)
     usual = sample.losses.mean() if saved.pilot_loss is None else saved.pilot_loss
     charge = dataclasses.replace(charge, bet=bet_for(sampler, kind, comparator, sample.values, usual))
@@ -237,14 +245,14 @@ def _judged(
     return bet_on(sampler, adversary, charge, [*saved.seeds, *more], saved.level, sample).verdict == "violated", sample
 
 
-def _replay_bayes(saved: _BayesWitness, adversary: Adversary, theorem: Theorem, game: Rules) -> Replay:
+def _replay_bayes(saved: _BayesWitness, adversary: Adversary, theorem: Theorem, game: Rules) -> Replayed:
     from proofs_check.exact.bayes import bayes
 
     if not (found := bayes(adversary, game, theorem.regret)):
         raise ArenaError("The adversary no longer declares its law.")
     bound = theorem.value(values_of(adversary, game))
     same = bool(np.allclose([found.regret, bound], [saved.measured, saved.bound]))
-    return Replay(
+    return Replayed(
         found.is_attained and found.falls_short_of(bound),
         f"the lower bound of {theorem.name}",
         found.regret,
@@ -253,7 +261,7 @@ def _replay_bayes(saved: _BayesWitness, adversary: Adversary, theorem: Theorem, 
     )
 
 
-def _replay_bound(saved: _BoundWitness, learner: Any, theorem: Theorem, game: Rules, given: Any) -> Replay:
+def _replay_bound(saved: _BoundWitness, learner: Any, theorem: Theorem, game: Rules, given: Any) -> Replayed:
     def play(compiled: tuple[str, ...]) -> tuple[bool, Sample]:
         sampler = sampler_for(learner, theorem, game, Conditions(math.inf, compiled, saved.shows_coins))
         return _judged(saved, sampler, _rival(saved, game, given))
@@ -267,7 +275,7 @@ def _replay_bound(saved: _BoundWitness, learner: Any, theorem: Theorem, game: Ru
     measured = 2 * found.bound - found.measured if is_lower else found.measured
     same = bool(np.allclose([measured, found.bound], np.array([saved.measured, saved.bound], float)))
     what = theorem.name if theorem.claim else f"the {'lower ' * is_lower}bound of {theorem.name}"
-    return Replay(violated, what, measured, found.bound, same)
+    return Replayed(violated, what, measured, found.bound, same)
 
 
 def replay_plainly(stored: Mapping[str, Any], learner: Learner, theorem: Theorem, game: Rules, given: Any) -> bool:
@@ -297,7 +305,7 @@ def replay(
     theorem: Theorem | str | None = None,
     game: GivenGame = None,
     claim: Any = None,
-) -> Replay | Checked:
+) -> Replayed | Checked:
     """Play a saved violation again, or check a certificate against its learner.
 
     That runs the plugin files that it names.

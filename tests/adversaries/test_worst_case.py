@@ -50,7 +50,7 @@ def test_a_radius_that_allows_no_example_is_refused(name, game, cause):
 def test_the_worst_example_is_that_of_a_dense_search(seed, classes, radius):
     rng = np.random.default_rng(seed)
     separator = draw_separator(arena.Game(classes, 2, 1, radius), rng)
-    attack, W = _attack.Attack(separator, 1.0), rng.normal(size=(classes, 2))
+    attack, W = _attack.LabelProgram(separator, 1.0), rng.normal(size=(classes, 2))
     points = np.array(list(itertools.product(np.linspace(-1, 1, 401), repeat=2)))
     points = points[np.linalg.norm(points, axis=1) <= 1]
     ranked = np.sort(points @ separator.matrix.T)
@@ -69,7 +69,7 @@ def test_the_worst_example_is_that_of_a_dense_search(seed, classes, radius):
 def test_pruning_never_loses_a_worse_pair():
     rng = np.random.default_rng(0)
     separator = draw_separator(arena.Game(3, 5, 1, 4), rng)
-    attack, U, W = _attack.Attack(separator, 1.0), separator.matrix, rng.normal(size=(3, 5))
+    attack, U, W = _attack.LabelProgram(separator, 1.0), separator.matrix, rng.normal(size=(3, 5))
     for _ in range(8):
         values = []
         for y, r in itertools.permutations(range(3), 2):

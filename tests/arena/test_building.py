@@ -14,7 +14,9 @@ from scipy import stats
 import arena
 import proofs_check
 from arena.base.copying import copied
+from arena.engine.coins import stream
 from arena.engine.match import Match
+from arena.plugins.registry import make
 
 GAME = arena.ArmGame(3, 40, feedback="full")
 
@@ -249,9 +251,7 @@ def test_every_generator_follows_the_seed(source, stage):
     first, again, other = (drawn(Drawing(SOURCES[source], stage), seed) for seed in (1, 1, 2))
     assert first == again == drawn(Drawing(SOURCES[source], stage), 1, watch=lambda _: {"a": np.random.rand()}, every=7)
     assert len({*first, *other}) == 2 * len(first)
-    (match := Match(Drawing(SOURCES[source], stage), arena.extend.make(arena.Adversary, "best_arm"), GAME, 0)).advance(
-        2
-    )
+    (match := Match(Drawing(SOURCES[source], stage), make(arena.Adversary, "best_arm"), GAME, 0)).advance(2)
     assert match.has_drawn("learner")
 
 
@@ -271,8 +271,8 @@ def test_a_generator_that_is_an_argument_or_a_field_or_reseeded_follows_the_seed
         def learn(self, losses):
             self.drawn = [np.random.rand()]
 
-    for make in Field, lambda: Field(np.random.default_rng(3)), Reseeds:
-        assert drawn(make(), 1) == drawn(make(), 1) != drawn(make(), 2)
+    for build in Field, lambda: Field(np.random.default_rng(3)), Reseeds:
+        assert drawn(build(), 1) == drawn(build(), 1) != drawn(build(), 2)
 
 
 def test_a_generator_whose_seed_is_drawn_from_the_rng_is_left_alone_and_a_fixed_one_beside_it_is_not():
@@ -282,7 +282,7 @@ def test_a_generator_whose_seed_is_drawn_from_the_rng_is_left_alone_and_a_fixed_
             self.derived, self.fixed = random.Random(int(rng.integers(2**32))), random.Random(5)
             self.drawn = [self.derived.random(), self.fixed.random()]
 
-    seed = int(arena.extend.stream(1, "learner").integers(2**32))
+    seed = int(stream(1, "learner").integers(2**32))
     assert drawn(Both(), 1)[0] == random.Random(seed).random()
     assert drawn(Both(), 1)[1] != drawn(Both(), 2)[1]
 

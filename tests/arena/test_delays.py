@@ -12,10 +12,10 @@ from helpers import Z, same_transcript
 
 import adversaries
 import arena
-import arena.extend
 import learners
 import proofs_check
 from arena.base.digests import digest
+from arena.engine.coins import stream
 from arena.plugins.games import game_spec
 from arena.runner.packing import round_trip
 
@@ -161,7 +161,7 @@ def test_batched_exp3_is_exp3_on_the_means_of_the_blocks():
 
 def test_the_walk_adds_one_step_to_its_parent():
     played = arena.play("exp3", adversaries.RandomWalk(gap=0, step=0.01), arena.ArmGame(2, 300), seed=3, record=True)
-    rng, walk = arena.extend.stream(3, "adversary"), [0.0]
+    rng, walk = stream(3, "adversary"), [0.0]
     rng.integers(2)
     for t in range(1, 301):
         walk.append(

@@ -10,7 +10,7 @@ from helpers import Z, worst_for_hedge
 
 import arena
 import proofs_check
-from arena.extend import make
+from arena.plugins.registry import make
 from proofs_check.attacking.rivals import rivals_in, subclass_source
 
 QUICK = {"effort": 0.03, "workers": 1}

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from proofs_check.harness import bounds
+from proofs_check.experiments.rates import bounds
 
 
 def by_enumeration(rounds, gap, weights=(0.5, 0.5)):

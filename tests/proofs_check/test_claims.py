@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 
 import arena
-import arena.extend
 import proofs_check
-from arena.extend import make, run_file
+from arena.base.formulas import Formula
+from arena.plugins.files import run_file
+from arena.plugins.games import game_spec
+from arena.plugins.registry import make
 from proofs_check import claim, lemma
 from proofs_check.claims.samples import Comparator
 from proofs_check.claims.scoring import Sampler
@@ -38,7 +40,7 @@ class Table(arena.Adversary):
 def scored(learner, rows, game, **options):
     """The sample of one game against those rows, and that game."""
     learner = make(arena.Learner, learner)
-    theorem = stated(arena.extend.game_spec(game), learner, {"holds": "path"} | options)
+    theorem = stated(game_spec(game), learner, {"holds": "path"} | options)
     sampler = sampler_for(learner, theorem, game)
     (result,) = sampler.play(Table(rows), [0])
     sample = sampler.sample([result], Comparator("hindsight"))
@@ -52,7 +54,7 @@ def test_the_interval_regret_is_that_of_a_scan_of_all_intervals(seed, bound):
     rows = np.repeat(rng.random((8, 3)) < 0.5, 5, axis=0) * 1.0
     sample, right, result = scored("hedge", rows, game, regret="interval", bound=bound)
     regrets = (result.transcript.probabilities * rows).sum(axis=1)[:, None] - rows
-    formula = arena.extend.Formula(bound)
+    formula = Formula(bound)
     worst = max(regrets[a:b].sum(axis=0).max() - formula({"I": b - a}) for a, b in itertools.combinations(range(41), 2))
     assert worst > 0
     assert sample.regrets[0] - right == pytest.approx(worst)
@@ -194,7 +196,7 @@ def test_a_claim_in_expectation_is_about_each_entry_and_not_their_greatest():
 def test_no_bet_is_made_on_a_random_right_side_above_the_range():
     made = claim("<=", holds="expectation", range=(0, 1))(lambda path: (1, 0.5 + 100 * (path.actions[0] == 7)))
     game, learner = arena.ArmGame(8, 1), make(arena.Learner, "uniform")
-    sampler = sampler_for(learner, stated(arena.extend.game_spec(game), learner, {"claim": made}), game)
+    sampler = sampler_for(learner, stated(game_spec(game), learner, {"claim": made}), game)
     sample = sampler.measure(Table([np.zeros(8)]), Comparator("fixed"), range(64))
     assert not bet_for(sampler, "oblivious", Comparator("fixed"), {}, 0.0).payoffs(sampler.theorem, sample).any()
 

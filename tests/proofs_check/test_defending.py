@@ -14,13 +14,15 @@ from scipy import optimize
 
 import arena
 import proofs_check
-from arena.extend import make, run_file
+from arena.plugins.files import run_file
+from arena.plugins.games import game_spec
+from arena.plugins.registry import make
 from proofs_check.claims.mirror import Mirror
 from proofs_check.claims.samples import Comparator
 from proofs_check.defending import candidates
 from proofs_check.evidence.betting import bet_for
 from proofs_check.exact.bayes import bayes
-from proofs_check.scripts.defences import Commit, Echo, Leader, Stay, Table, source_of
+from proofs_check.scripts.defences import Commit, Echo, Leader, Stay, Tabulating, source_of
 
 QUICK = {"horizons": [64], "effort": 0.1, "workers": 1}
 EXPERTS = {"arms": 2, "feedback": "full"}
@@ -93,8 +95,8 @@ def test_a_payoff_is_never_under_minus_one_and_has_no_drift_at_the_bound():
 
 @pytest.mark.parametrize("game", ["arms", "multiclass:classes=3,dim=2", "spam", "convex", "linear", "switching_costs"])
 def test_each_script_plays_any_game_as_its_plugin_does(game, tmp_path):
-    rules = arena.extend.game_spec(game).build(horizon=20)
-    for place, script in enumerate([Stay(1), Commit(0.3), Echo(1), Leader(0.2, 0.7), Table(2, 3)]):
+    rules = game_spec(game).build(horizon=20)
+    for place, script in enumerate([Stay(1), Commit(0.3), Echo(1), Leader(0.2, 0.7), Tabulating(2, 3)]):
         (file := tmp_path / f"d{place}.py").write_text(source_of(script), encoding="utf-8")
         both = [arena.play(each, "random_moves", rules, record=True) for each in (script, run_file(file).Defence())]
         assert both[0].transcript.actions.tolist() == both[1].transcript.actions.tolist()

@@ -7,7 +7,7 @@ import pytest
 import arena
 import proofs_check
 from learners import Softmax
-from proofs_check.variance import experiment
+from proofs_check.experiments.obstacle import experiment
 
 K, HORIZONS = 3, [2**9, 2**11, 2**13]
 

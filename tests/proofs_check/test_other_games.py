@@ -8,7 +8,7 @@ import arena
 import learners
 import proofs_check
 from arena.plugins.theorems import installed_theorems
-from proofs_check.harness import bounds
+from proofs_check.experiments.rates import bounds
 from proofs_check.verification.witness import of_lemma
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import arena
 import proofs_check
-from arena.extend import run_file
+from arena.plugins.files import run_file
 from proofs_check.claims.stating import question_of
 from proofs_check.proving.certificates import scope_of
 from proofs_check.proving.prover import proved

@@ -12,9 +12,9 @@ import pytest
 
 import arena
 import proofs_check
-from proofs_check.harness import plan, regimes
-from proofs_check.harness.setups import SETUPS, contender
-from proofs_check.harness.store import FILE, Store
+from proofs_check.experiments.rates import plan, regimes
+from proofs_check.experiments.rates.setups import SETUPS, contender
+from proofs_check.experiments.rates.store import FILE, Journal
 
 TINY = {"parts": ["surrogate"], "quick": True, "horizons": [16, 17, 18], "workers": 1}
 SAMPLE = Path(__file__).parent / "stored" / "games_1.jsonl"
@@ -108,7 +108,7 @@ def test_the_regimes_go_on_from_a_file_that_was_cut_short(tmp_path, monkeypatch)
 def test_a_budget_keeps_its_horizons_when_the_machine_has_changed_speed(tmp_path):
     def chosen(per_round, folder, budget=60):
         costs = [plan.Cost(SETUPS["zero_one"], contender("exp4", "eta"), 1e-3, per_round, None, "exp4")]
-        return plan.within_budget(plan.FULL, costs, 2, budget, Store(folder))
+        return plan.within_budget(plan.FULL, costs, 2, budget, Journal(folder))
 
     first = chosen(1e-5, tmp_path)
     assert chosen(1e-6, tmp_path) == first != chosen(1e-6, None)
@@ -117,22 +117,22 @@ def test_a_budget_keeps_its_horizons_when_the_machine_has_changed_speed(tmp_path
 
 def test_the_first_format_is_read(tmp_path):
     shutil.copy(SAMPLE, tmp_path / FILE)
-    assert Store(tmp_path).get("pair") == {"7": 0.1, "8": -2.5, "9": 1 / 3}
+    assert Journal(tmp_path).get("pair") == {"7": 0.1, "8": -2.5, "9": 1 / 3}
 
 
 @pytest.mark.parametrize(("mark", "ending"), [(b"", b"\r\n"), (b"", b"\n\n"), (b"\xef\xbb\xbf", b" \r\n")])
 def test_a_file_that_an_editor_has_saved_is_read_and_added_to(tmp_path, mark, ending):
     (tmp_path / FILE).write_bytes(mark + SAMPLE.read_bytes().replace(b"\n", ending))
-    Store(tmp_path).add("pair", {"10": 2.0})
-    assert Store(tmp_path).get("pair") == {"7": 0.1, "8": -2.5, "9": 1 / 3, "10": 2.0}
+    Journal(tmp_path).add("pair", {"10": 2.0})
+    assert Journal(tmp_path).get("pair") == {"7": 0.1, "8": -2.5, "9": 1 / 3, "10": 2.0}
 
 
 def test_a_file_may_end_anywhere(tmp_path):
     whole = SAMPLE.read_bytes()
     for end in range(len(whole)):
         (tmp_path / FILE).write_bytes(whole[:end])
-        Store(tmp_path).add("other", {"1": 2.0})
-        store = Store(tmp_path)
+        Journal(tmp_path).add("other", {"1": 2.0})
+        store = Journal(tmp_path)
         assert store.get("other") == {"1": 2.0}
         assert store.get("pair") == ({"7": 0.1, "8": -2.5} if whole[:end].count(b"\n") == 2 else {})
 
@@ -157,7 +157,7 @@ def test_a_damaged_or_newer_store_is_refused_and_left_as_it_is(cli, tmp_path, co
 
 
 def test_a_store_that_cannot_be_written_says_how_to_go_on(tmp_path):
-    store = Store(tmp_path / "out")
+    store = Journal(tmp_path / "out")
     (tmp_path / "out").touch()
     with pytest.raises(arena.ArenaError, match=r"Cannot write .* goes on from there"):
         store.add("pair", {"1": 2.0})

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import arena
-from arena.extend import make
+from arena.plugins.registry import make
 from proofs_check.scripts.kinds import KINDS
 from proofs_check.scripts.mutation import mutant, rescaled
 from proofs_check.scripts.openings import openings
-from proofs_check.scripts.palette import Palette, Survey
+from proofs_check.scripts.palette import Chart, Palette
 from proofs_check.scripts.script import Amount, Epochs, Event, Move, Phase, Rule, Script, record_of
 from proofs_check.scripts.scripted import Scripted, flaw_of
 from proofs_check.scripts.simpler import simpler
@@ -88,7 +88,7 @@ def test_outrunning_a_slow_learner_repeats_one_move():
 def test_at_the_edge_the_perceptron_errs_in_every_round_on_examples_of_one_half_plane():
     moves = Move((1.0, 0.0), 1), Move((0.0, 1.0), 1), Move((0.0, -1.0), 1)
     game = arena.Game(2, 2, 200, feedback="full")
-    script = Palette(game, Survey.of(game), ["policy"]).finished(Script(moves, (Phase(Rule("edge", (0, 1, 2))),)))
+    script = Palette(game, Chart.of(game), ["policy"]).finished(Script(moves, (Phase(Rule("edge", (0, 1, 2))),)))
     result = arena.play("perceptron", Scripted(script), game, record=True)
     assert (result.mistakes, result.transcript.x[:, 0].min() >= 0) == (200, True)
     assert result.regret("surrogate").lower > 10
@@ -97,7 +97,7 @@ def test_at_the_edge_the_perceptron_errs_in_every_round_on_examples_of_one_half_
 def population(name, count=150):
     learner, game, readings = SETTINGS[name]
     game = arena.play(learner, "random_moves", game).game
-    palette, rng = Palette(game, Survey.of(game), readings), np.random.default_rng(0)
+    palette, rng = Palette(game, Chart.of(game), readings), np.random.default_rng(0)
     palette.epochs = Epochs(Amount(0), Amount(2), 2) if name == "arms" else Epochs(Amount(3), Amount(2, 1 / 2), 1)
     scripts = openings(palette, rng)
     for _ in range(count):
@@ -136,7 +136,7 @@ def test_simplifying_comes_to_an_end_at_one_move(name):
 
 
 def test_an_oblivious_palette_has_no_script_that_looks():
-    palette, rng = Palette(game := arena.Game(3, 2, 100), Survey.of(game), []), np.random.default_rng(0)
+    palette, rng = Palette(game := arena.Game(3, 2, 100), Chart.of(game), []), np.random.default_rng(0)
     scripts = openings(palette, rng)
     scripts += filter(None, [mutant(each, each, palette, rng) for each in scripts * 5])
     assert {Scripted(each).sight for each in scripts} == {"none"}

@@ -6,9 +6,9 @@ from scipy import stats
 
 from arena import Range
 from arena.base.rates import interval
-from proofs_check.axes import Axis
-from proofs_check.harness.pilot import run_pilot
-from proofs_check.harness.race import Race, minimax, stages_of
+from proofs_check.claims.axes import Axis
+from proofs_check.experiments.rates.pilot import run_pilot
+from proofs_check.experiments.rates.race import Race, minimax, stages_of
 
 RATE, GAP = Axis("rate", Range(0, 1, open_low=True)), Axis("gap", Range(0, 0.25, open_low=True))
 

@@ -14,10 +14,10 @@ from helpers import Says
 import arena
 import proofs_check
 from arena.base.rates import Fit
-from arena.extend import pack
-from proofs_check.harness import experiment, plan, setups
-from proofs_check.harness.results import BoundCheck, Curve, Part, Trial
-from proofs_check.harness.trials import trials_at
+from arena.runner.packing import pack
+from proofs_check.experiments.rates import experiment, plan, setups
+from proofs_check.experiments.rates.results import BesideBound, BoundCheck, Curve, Part
+from proofs_check.experiments.rates.trials import trials_at
 
 TINY = {"quick": True, "horizons": [16, 32, 64]}
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -192,7 +192,7 @@ def test_the_verdict_needs_more_than_intervals_that_do_not_overlap(low, high, ve
 
 
 def test_one_trial_on_the_wrong_side_fails_a_check():
-    trials = Trial(1, 0, 12, 0, 10), Trial(1, 0, 9, 0, 10)
+    trials = BesideBound(1, 0, 12, 0, 10), BesideBound(1, 0, 9, 0, 10)
     assert [BoundCheck("", is_floor, trials).holds for is_floor in (True, False)] == [False, False]
 
 

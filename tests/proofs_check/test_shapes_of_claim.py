@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 import arena
-import arena.extend
 import proofs_check
+from arena.plugins.games import game_spec
+from arena.plugins.registry import make
 from proofs_check.claims.samples import Comparator
 from proofs_check.claims.scoring import Sampler
 
@@ -69,7 +70,7 @@ class Lapses(arena.Learner):
 def test_the_round_of_a_violation_is_the_worst_of_all_rounds():
     claim = arena.Theorem(name="c", regret="external", bound="sqrt(t)", holds="path", feedback="full")
     sampler = Sampler(Lapses(), claim, arena.ArmGame(2, 256, "full"))
-    (result,) = sampler.play(arena.extend.make(arena.Adversary, "stochastic:means=(0,1)"), [0])
+    (result,) = sampler.play(make(arena.Adversary, "stochastic:means=(0,1)"), [0])
     regrets = result.transcript.probabilities[:, 1].cumsum()
     sample, t = sampler.sample([result], Comparator("hindsight")), np.argmax(regrets / np.sqrt(np.arange(1, 257))) + 1
     assert (sample.quantities[0]["t"], sample.regrets[0]) == (t, pytest.approx(regrets[t - 1]))
@@ -80,13 +81,13 @@ def test_the_round_of_a_violation_is_the_worst_of_all_rounds():
     ("learner", "adversary", "game", "regret"),
     [
         ("exp4", "hidden_gap", lambda T: arena.Game(3, 1, T), "zero_one"),
-        ("forced_exploration", "random_moves", lambda T: arena.extend.game_spec("spam").build(horizon=T), "external"),
+        ("forced_exploration", "random_moves", lambda T: game_spec("spam").build(horizon=T), "external"),
     ],
 )
 def test_other_games_follow_their_regret_round_by_round(learner, adversary, game, regret):
     theorem = arena.Theorem(name="c", regret=regret, bound="t")
-    sampler = Sampler(arena.extend.make(arena.Learner, learner), theorem, game(40))
-    match = sampler.open(arena.extend.make(arena.Adversary, adversary), 0)
+    sampler = Sampler(make(arena.Learner, learner), theorem, game(40))
+    match = sampler.open(make(arena.Adversary, adversary), 0)
     plays, comparison = [sampler.advance(match, t).result() for t in (5, 17, 40)], sampler.comparison
     wanted = [each.expected_loss - comparison.loss(comparison.best([each]), each) for each in plays]
     found = np.subtract(*comparison.by_round(comparison.best(plays[-1:]), plays[-1], True))
@@ -162,7 +163,7 @@ def by_recursion(learner, game, moves):
             worths.append(worth)
         return max(worths)
 
-    (own := arena.extend.make(arena.Learner, learner)).start(game, np.random.default_rng(0))
+    (own := make(arena.Learner, learner)).start(game, np.random.default_rng(0))
     return value(own, game.python_referee(own), 0, 0)
 
 
@@ -175,8 +176,8 @@ CORNERS = [np.array(each, float) for each in itertools.product((0, 1), repeat=2)
         ("exp3:eta=1", arena.ArmGame(2, 3), CORNERS),
         ("ucb", arena.ArmGame(2, 5), CORNERS),
         ("exp3:eta=1", arena.SwitchingCosts(2, 3, cost=0.5), CORNERS),
-        ("uniform:lean=0.5", arena.extend.game_spec("spam").build(horizon=3), [0, 1]),
-        ("gradient_descent", arena.extend.game_spec("convex:dim=1").build(horizon=4), [np.ones(1), -np.ones(1)]),
+        ("uniform:lean=0.5", game_spec("spam").build(horizon=3), [0, 1]),
+        ("gradient_descent", game_spec("convex:dim=1").build(horizon=4), [np.ones(1), -np.ones(1)]),
     ],
 )
 def test_exploit_is_the_plain_recursion_in_any_game(learner, game, moves):

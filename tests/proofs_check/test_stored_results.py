@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import arena
-from proofs_check.harness.results import BoundCheck, Curve, StoredPart
-from proofs_check.harness.store import FILE, Store
-from proofs_check.redrawing import redraw
+from proofs_check.experiments.rates.results import BoundCheck, Curve, StoredPart
+from proofs_check.experiments.rates.store import FILE, Journal
+from proofs_check.experiments.redrawing import redraw
 
 STORED = Path(__file__).with_name("stored")
 GAMES = ["multiclass", "arms", "linear", "convex", "partial_monitoring", "switching_costs", "delayed", "own"]
@@ -82,7 +82,7 @@ def test_stored_games_are_read_whole_and_kept_when_another_run_goes_into_their_f
     before = Path(FILE).read_bytes()
     tiny = "--quick", "--horizons", "16,24,32", "--workers", 1
     assert cli("rate", "arms", "--learner", "uniform", *tiny, "--out", ".")[0] == 0
-    store, batches = Store("."), [json.loads(line) for line in before.splitlines()[1:]]
+    store, batches = Journal("."), [json.loads(line) for line in before.splitlines()[1:]]
     assert len(batches) > 3
     assert all(values.items() <= store.get(key).items() for key, values, _ in batches)
     assert Path(FILE).read_bytes().removeprefix(before) not in (b"", Path(FILE).read_bytes())

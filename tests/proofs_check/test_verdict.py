@@ -15,8 +15,8 @@ from proofs_check.evidence.clearing import DOUBT, fails_seldom, half_width
 from proofs_check.evidence.findings import Finding
 from proofs_check.evidence.growth import Heading, Point, Rise, growth_along, rise
 from proofs_check.evidence.ledger import FALSE_ALARM, Ledger
+from proofs_check.evidence.rounding import rounded_both_ways
 from proofs_check.evidence.verdict import Evidence, verdict_of
-from proofs_check.rounding import rounded_both_ways
 
 
 def test_the_ledger_cannot_be_overdrawn_and_takes_back_only_what_was_not_used():

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.np.random.generator_core import next_uint32
 
 from arena.compiler.forms.special import elementwise
 from arena.compiler.forms.table import InPython, constant, form, is_array, is_none, is_number, is_sequence
+from arena.compiler.internals import next_uint32
 from arena.compiler.sources import written
 
 # Those that numba has for numbers, with their parameters.

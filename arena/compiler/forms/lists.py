@@ -8,12 +8,12 @@ from __future__ import annotations
 from typing import Any
 
 from numba import types
-from numba.core import cgutils
-from numba.cpython.listobj import ListInstance
 from numba.extending import intrinsic
 
 from arena.compiler.forms.table import form
+from arena.compiler.internals import ListInstance
 from arena.compiler.kinds import Deque
+from arena.jit.internals import cgutils
 
 
 @intrinsic  # type: ignore[untyped-decorator]

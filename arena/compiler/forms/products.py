@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.np.numpy_support import as_dtype
 
 from arena.compiler.forms.table import constant, form, is_array, is_number
 from arena.compiler.sources import written
+from arena.jit.internals import as_dtype
 from arena.jit.intrinsics import LANES, dot_of_blocks
 
 _MATMUL = {(1, 1): "j,j->", (2, 1): "ij,j->i", (1, 2): "j,jk->k", (2, 2): "ij,jk->ik", (3, 1): "hij,j->hi"}

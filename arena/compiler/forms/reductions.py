@@ -5,8 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.tuple import tuple_setitem
-from numba.np.numpy_support import as_dtype
 
 from arena.compiler.forms.table import (
     IN_PYTHON,
@@ -16,6 +14,8 @@ from arena.compiler.forms.table import (
     is_none,
     is_number,
 )
+from arena.compiler.internals import tuple_setitem
+from arena.jit.internals import as_dtype
 
 
 def lanes(a: Any, axis: int) -> Any:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numba.np.numpy_support import as_dtype
 
 from arena.compiler.forms.table import IN_PYTHON, form, is_array, is_number, is_sequence
+from arena.jit.internals import as_dtype
 
 
 def into(value: Any, out: Any, where: Any = True) -> Any:

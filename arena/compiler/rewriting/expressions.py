@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.np.ufunc_db import get_ufuncs
 
 from arena.compiler import records
 from arena.compiler.calls import Callee
 from arena.compiler.forms.joining import ARITHMETIC
 from arena.compiler.forms.table import FORMS, index, operand
 from arena.compiler.forms.ufuncs import into
-from arena.compiler.rewriting.names import CHANGES_A_GLOBAL, INTRINSIC, At, Names, placed
+from arena.compiler.internals import Intrinsic, get_ufuncs
+from arena.compiler.rewriting.names import CHANGES_A_GLOBAL, At, Names, placed
 from arena.compiler.scope import Scope
 from arena.compiler.survey import MISSING
 
@@ -79,7 +79,7 @@ class Expressions(Names):
             node.args = list(map(_as_tuple, node.args))
         is_direct = (
             function in _AS_THEY_ARE
-            or isinstance(function, INTRINSIC)
+            or isinstance(function, Intrinsic)
             or (isinstance(function, type) and issubclass(function, (tuple, np.generic)) and function is not tuple)
             or (function in (list, dict) and not node.args)
         )

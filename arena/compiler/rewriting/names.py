@@ -11,19 +11,18 @@ from collections.abc import Container
 from types import FunctionType, ModuleType
 from typing import Any
 
-import numba
 import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
 from arena.compiler import records
 from arena.compiler.calls import Callee
+from arena.compiler.internals import Intrinsic
 from arena.compiler.kinds import Layout
 from arena.compiler.scope import Scope
 from arena.compiler.sources import Definition, Unsupported, path_of
 from arena.compiler.survey import MISSING, resolve
 
-INTRINSIC = numba.core.extending._Intrinsic
 CHANGES_A_GLOBAL = "it changes a global. Keep what changes in an attribute of self."
 _SET = "it makes a set, whose order compiled code cannot follow. Use a list, a dict or an array of booleans."
 _DTYPES = {float: np.float64, int: np.int64, bool: np.bool_}
@@ -110,7 +109,7 @@ class Names(ast.NodeTransformer):
 
     def _global(self, node: Any, value: Any) -> ast.expr:
         survey = Scope.current.survey
-        if isinstance(value, INTRINSIC | types.Type):
+        if isinstance(value, Intrinsic | types.Type):
             return self._constant(value)
         if isinstance(value, type) and not survey.is_compiled(value):
             return self._constant(_DTYPES.get(value, value))

@@ -13,8 +13,9 @@ from arena.base.errors import ArenaError
 from arena.base.parameters import MOST_CHOICES, Range, check_whole, parameters_of
 from arena.core.attacks import Attack, telling_gaps
 from arena.core.players import Adversary, Learner, Observation, checked_observation, usual_feedback
-from arena.core.rules import Regret, Rules
+from arena.core.rules import Rules
 from arena.core.spaces import Box
+from arena.core.statement import Regret
 from arena.core.theorem import Theorem
 from arena.games.arms.referees import ArmReferee, NoisyReferee
 from arena.games.arms.spaces import loss_vectors

@@ -7,7 +7,7 @@ import numpy as np
 
 from arena.core.view import Transcript
 from arena.engine.environment import Environment
-from arena.games.convex.referees import Ledger
+from arena.games.convex.referees import Sums
 from arena.games.convex.result import ConvexResult
 from arena.games.convex.rules import ConvexGame
 
@@ -17,7 +17,7 @@ class ConvexEnvironment(Environment[ConvexGame]):
         super().appoint_referee(rng)
         referee: Any = self.own_referee
         rows = self.game.horizon if self.keep.transcript else 0
-        self._ledger: Ledger = referee.ledger._replace(played=np.zeros((rows, self.game.dim)))
+        self._ledger: Sums = referee.ledger._replace(played=np.zeros((rows, self.game.dim)))
         if self.has_python_referee:
             referee.ledger = self._ledger
         else:

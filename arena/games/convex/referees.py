@@ -102,7 +102,7 @@ class Domain(NamedTuple):
 
 
 @compiled
-class Ledger(NamedTuple):
+class Sums(NamedTuple):
     """`squares` sums each entry of the gradients squared. `played` has a row for each round, or none."""
 
     squares: Floats
@@ -125,7 +125,7 @@ class ConvexReferee(NamedTuple):
     domain: Domain
     curvature: float
     is_portfolio: bool
-    ledger: Ledger
+    ledger: Sums
     heard: Floats  # the last gradient, and the point at which it was taken
 
     @property
@@ -170,7 +170,7 @@ class OwnReferee(Referee[Floats]):
 
     def __init__(
         self, plane: Callable[[Floats, Floats], tuple[float, Floats]], domain: Domain, longest: Domain,
-        learner: Learner, ledger: Ledger,
+        learner: Learner, ledger: Sums,
     ) -> None:  # fmt: skip
         self._plane, self._domain, self._longest, self._learner, self.ledger = plane, domain, longest, learner, ledger
         self._last: Gradient | None = None

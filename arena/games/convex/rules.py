@@ -19,7 +19,7 @@ from arena.core.referee import Referee
 from arena.core.rules import Rules
 from arena.core.spaces import Box, NormBall, Region, Simplex, WholeSpace
 from arena.core.theorem import Theorem
-from arena.games.convex.referees import ConvexReferee, Domain, Gradient, Ledger, OwnReferee
+from arena.games.convex.referees import ConvexReferee, Domain, Gradient, OwnReferee, Sums
 
 _VARIANTS: tuple[dict[str, Any], ...] = (
     {}, {"dim": 1}, {"domain": "box"}, {"family": "quadratic"}, {"dim": 4},
@@ -207,7 +207,7 @@ class ConvexGame(Rules[Floats]):
             raise IllegalAction(f"the learner's point must be a vector of {self.dim} numbers.")
         is_box, is_simplex = self.domain != "ball", self.domain == "simplex" and self.constrained
         domain = Domain(is_box, self.radius if self.constrained else math.inf, is_simplex)
-        ledger = Ledger(np.zeros(self.dim), np.zeros((0, self.dim)), np.zeros(1, np.int64))
+        ledger = Sums(np.zeros(self.dim), np.zeros((0, self.dim)), np.zeros(1, np.int64))
         if self.has_own_losses:
             return OwnReferee(self.plane, domain, Domain(is_box, self.gradient_norm), learner, ledger)
         points, curvature = np.array(learner.points, float), float(self.symbols["curvature"])

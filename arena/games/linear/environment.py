@@ -10,7 +10,7 @@ from arena.core.view import Transcript
 from arena.engine.environment import Environment
 from arena.engine.result import Result
 from arena.games.linear.action_sets import Points
-from arena.games.linear.referees import ConvexReferee
+from arena.games.linear.referees import PointsReferee
 from arena.games.linear.rules import LinearGame
 
 
@@ -22,7 +22,7 @@ class LinearEnvironment(Environment[LinearGame]):
     def appoint_referee(self, rng: Callable[[], np.random.Generator]) -> None:
         super().appoint_referee(rng)
         self._points: list[Floats] = []
-        if self.keep.transcript and isinstance(self.own_referee, ConvexReferee):
+        if self.keep.transcript and isinstance(self.own_referee, PointsReferee):
             self.own_referee.played = self._points
 
     def result(self, fields: dict[str, Any], played: Callable[[], Transcript]) -> Result:

@@ -33,7 +33,7 @@ class FiniteReferee(NamedTuple):
         copy(y, out)
 
 
-class ConvexReferee(Referee[Floats]):
+class PointsReferee(Referee[Floats]):
     """The choices are the learner's own points. `played` lists those played, if it is set to a list.
 
     On paths, `charge` walks the chosen flow at random. A lemma never charges, so it hears the mean over the walk.

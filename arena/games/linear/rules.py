@@ -13,8 +13,8 @@ from arena.core.rules import Rules
 from arena.core.theorem import Theorem
 from arena.games.linear.action_sets import ActionSet, ConvexSet, Points
 from arena.games.linear.named_sets import as_action_set
-from arena.games.linear.referees import ConvexReferee, FiniteReferee
-from arena.games.linear.spaces import Hull, LossVectors
+from arena.games.linear.referees import FiniteReferee, PointsReferee
+from arena.games.linear.spaces import Hull, PolarSet
 
 
 @dataclass(frozen=True, init=False)
@@ -43,8 +43,8 @@ class LinearGame(Rules[Floats]):
         return self.actions.dim
 
     @property
-    def outcomes(self) -> LossVectors:
-        return LossVectors(self.actions)
+    def outcomes(self) -> PolarSet:
+        return PolarSet(self.actions)
 
     @property
     def choices(self) -> int | None:
@@ -63,9 +63,9 @@ class LinearGame(Rules[Floats]):
     def sizes(self) -> dict[str, str]:
         return {"T": f"{self.horizon:,}", "actions": self.actions.name}
 
-    def referee(self, learner: Learner, rng: np.random.Generator) -> FiniteReferee | ConvexReferee:
+    def referee(self, learner: Learner, rng: np.random.Generator) -> FiniteReferee | PointsReferee:
         if isinstance(self.actions, ConvexSet):
-            return ConvexReferee(self.actions, learner, rng)
+            return PointsReferee(self.actions, learner, rng)
         assert isinstance(self.actions, Points)
         return FiniteReferee(self.actions.points, np.zeros(0))
 

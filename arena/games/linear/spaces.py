@@ -10,7 +10,7 @@ from arena.core.spaces import TOLERANCE, Box, BoxCheck, Region
 from arena.games.linear.action_sets import ActionSet, ConvexSet, Points
 
 
-class LossVectors(Region):
+class PolarSet(Region):
     """The f with |f·y| ≤ 1 for every y of an action set."""
 
     def __init__(self, actions: ActionSet) -> None:

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from arena.base.arrays import Floats
-from arena.games.monitoring.margins import Margin, margin_of
-from arena.games.monitoring.tables import Tables
+from arena.games.monitoring.margins import Clearance, margin_of
+from arena.games.monitoring.tables import Matrices
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -36,7 +36,7 @@ class Tolerance(NamedTuple):
 
 
 FINE, COARSE = Tolerance(1e-12, 1e-10), Tolerance(1e-5, 2e-3)
-Margins = Callable[[tuple[int, ...], tuple[int, ...]], Margin]
+Margins = Callable[[tuple[int, ...], tuple[int, ...]], Clearance]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +57,14 @@ class Neighbours:
     direction: Floats
 
 
-def _inequalities(tables: Tables, own: tuple[int, ...], rivals: tuple[int, ...]) -> tuple[Floats, Floats]:
+def _inequalities(tables: Matrices, own: tuple[int, ...], rivals: tuple[int, ...]) -> tuple[Floats, Floats]:
     """One action beats its rivals where the rows are positive. Two also tie, and do so inside the simplex."""
     losses = tables.scaled
     rows, level = losses[list(rivals)] - losses[own[0]], losses[own[0]] - losses[own[-1]]
     return (rows, level) if len(own) == 1 else (np.r_[rows, np.eye(len(level))], level / abs(level).max())
 
 
-def _neighbours(tables: Tables, pair: tuple[int, int], point: Floats, tolerance: Tolerance) -> Neighbours:
+def _neighbours(tables: Matrices, pair: tuple[int, int], point: Floats, tolerance: Tolerance) -> Neighbours:
     losses, others = tables.scaled, tables.scaled - tables.scaled[pair[0]]
     difference = losses[pair[0]] - losses[pair[1]]
     # An action ties with the two on their whole face just if its losses are on the line through theirs.
@@ -90,13 +90,13 @@ class Classification:
 
     cells: tuple[str, ...]
     neighbours: tuple[Neighbours, ...]
-    tables: Tables = field(repr=False)
-    margins: Mapping[tuple[int, ...], Margin] = field(repr=False)
+    tables: Matrices = field(repr=False)
+    margins: Mapping[tuple[int, ...], Clearance] = field(repr=False)
     """For each action, and each pair of Pareto optimal ones, the proof of what was said of it."""
 
     @classmethod
-    def of(cls, tables: Tables, tolerance: Tolerance, solve: Margins) -> Classification:
-        losses, cells, margins = tables.scaled, ["duplicate"] * len(tables.scaled), dict[tuple[int, ...], Margin]()
+    def of(cls, tables: Matrices, tolerance: Tolerance, solve: Margins) -> Classification:
+        losses, cells, margins = tables.scaled, ["duplicate"] * len(tables.scaled), dict[tuple[int, ...], Clearance]()
         distinct = [a for a, row in enumerate(losses) if (abs(losses[:a] - row).max(axis=1) > tolerance.margin).all()]
 
         def sign(own: tuple[int, ...], among: Sequence[int]) -> int:
@@ -238,10 +238,10 @@ class Classification:
 
 
 @functools.lru_cache(maxsize=8192)
-def _solved(tables: Tables, own: tuple[int, ...], rivals: tuple[int, ...]) -> Margin:
+def _solved(tables: Matrices, own: tuple[int, ...], rivals: tuple[int, ...]) -> Clearance:
     return margin_of(*_inequalities(tables, own, rivals))
 
 
 @functools.lru_cache(maxsize=64)
-def classification_of(tables: Tables, tolerance: Tolerance = FINE) -> Classification:
+def classification_of(tables: Matrices, tolerance: Tolerance = FINE) -> Classification:
     return Classification.of(tables, tolerance, functools.partial(_solved, tables))

@@ -14,7 +14,7 @@ from arena.base.errors import ArenaError
 WIDEST = 1e-6  # of a margin's bracket
 
 
-class Margin(NamedTuple):
+class Clearance(NamedTuple):
     """The greatest t with rows·u ≥ t, over the distributions u with level·u = 0. A solver proposes its two proofs.
 
     The distribution `point` shows how great it is at least. A `mixture` of the rows, plus `price` times the level,
@@ -62,7 +62,7 @@ def _on_level(point: Floats, level: Floats) -> Floats:
     return (1 - share) * point + share * (np.arange(len(point)) == outcome)  # type: ignore[no-any-return]
 
 
-def margin_of(rows: Floats, level: Floats) -> Margin:
+def margin_of(rows: Floats, level: Floats) -> Clearance:
     import cvxpy as cp
 
     problem, given_rows, given_level, point = _program(*rows.shape)
@@ -72,7 +72,7 @@ def margin_of(rows: Floats, level: Floats) -> Margin:
         problem.solve(cp.SCIPY, scipy_options={"method": "highs-ds", **tight}, ignore_dpp=rows.size > 2000)
     if point.value is not None:
         mixture, price = (each.dual_value for each in problem.constraints[:2])
-        found = Margin(
+        found = Clearance(
             _on_level(_distribution(point.value), level), _distribution(np.atleast_1d(mixture)), -float(price)
         )
         lower, upper = found.ends(rows, level)

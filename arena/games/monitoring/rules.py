@@ -18,7 +18,7 @@ from arena.core.spaces import Choice
 from arena.core.theorem import Theorem
 from arena.games.matrices import MOST_ACTIONS, Matrix, as_losses, as_signals, numbered
 from arena.games.monitoring.classification import Classification, classification_of
-from arena.games.monitoring.tables import Tables
+from arena.games.monitoring.tables import Matrices
 from arena.jit.decorator import compiled
 
 _GUESSES = (0.0, 1.0), (1.0, 0.0)
@@ -61,9 +61,9 @@ class Monitoring(Rules[int]):
         raise NotImplementedError
 
     @functools.cached_property
-    def tables(self) -> Tables:
+    def tables(self) -> Matrices:
         losses, signals = self.matrices()
-        return Tables(tuple(tuple(map(float, row)) for row in losses), tuple(map(tuple, numbered(signals).tolist())))
+        return Matrices(tuple(tuple(map(float, row)) for row in losses), tuple(map(tuple, numbered(signals).tolist())))
 
     @functools.cached_property
     def loss_table(self) -> Floats:

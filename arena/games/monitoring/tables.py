@@ -12,7 +12,7 @@ from arena.base.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
-class Tables:
+class Matrices:
     """Equal tables are classified once."""
 
     losses: tuple[tuple[float, ...], ...]

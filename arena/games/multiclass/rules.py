@@ -14,8 +14,9 @@ from arena.base.parameters import MOST_CHOICES, POSITIVE, check_array, check_num
 from arena.core.attacks import Attack, telling_gaps
 from arena.core.players import Adversary, Feedback, Learner
 from arena.core.referee import Referee
-from arena.core.rules import Regret, Rules
+from arena.core.rules import Rules
 from arena.core.spaces import MOST_COORDINATES
+from arena.core.statement import Regret
 from arena.core.theorem import Theorem
 from arena.engine.coins import started
 from arena.games.graphs.feedback import as_feedback, check_hears_itself, size_of
@@ -61,7 +62,7 @@ class Game(Rules[int]):
 
     kind = "multiclass"
     outcome_name, choice_name, choices_name, loss_name = "label", "class", "classes", "mistakes"
-    templates = "arena.games.multiclass.templates"
+    templates = "arena.games.multiclass"
     regrets = {  # noqa: RUF012
         "zero_one": Regret(),
         "surrogate": Regret("hinge"),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from proofs_check.proving.finding.potentials import Potential, Shape, Terms, Trial, fraction, t, times
+from proofs_check.proving.finding.potentials import Bench, Potential, Shape, Terms, fraction, t, times
 from proofs_check.proving.terms import ONE, ZERO, Substitution, Term, linear, log, square, term, variable, walk
 from proofs_check.proving.tracing.settings import Convex
 
@@ -17,7 +17,7 @@ _SQUARES = variable("V[0]")
 class _Descent:
     """The learner moves from w to Π(z), for z = w − ηg."""
 
-    def __init__(self, trial: Trial, point: Term, z: Term, eta: Term) -> None:
+    def __init__(self, trial: Bench, point: Term, z: Term, eta: Term) -> None:
         machine, setting = trial.machine, trial.setting
         self.trial, self.setting, self.point, self.eta, self.made = trial, setting, point, eta, machine.rounds[0]
         self.u, self.curvature, self.horizon = setting.u, setting.curvature, term(machine.posed.horizon)
@@ -119,7 +119,7 @@ class _Descent:
         yield dataclasses.replace(found, ends=[ends + raised], invariants=[limit])
 
 
-def descent(trial: Trial) -> Iterator[Potential]:
+def descent(trial: Bench) -> Iterator[Potential]:
     machine, setting = trial.machine, trial.setting
     if not isinstance(setting, Convex) or (point := machine.rounds[0].play[0]).op != "variable":
         return

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.extend import Floats
+from arena.base.arrays import Floats
 from proofs_check.proving.checker import BITS
 from proofs_check.proving.finding.semidefinite import combined, solved, symmetric
-from proofs_check.proving.terms import ZERO, Numbers, Table, Term
-from proofs_check.proving.tracing.problems import Unrolled
+from proofs_check.proving.terms import ZERO, Nodes, Numbers, Term
+from proofs_check.proving.tracing.problems import FixedGame
 
 _WINDOW = 2  # each projection is related to so many on either side of it; all pairs would be far too slow
 
@@ -30,7 +30,7 @@ def _fixed(values: Floats) -> list[int]:
     return [int(each) for each in values * 2.0**BITS]
 
 
-def worst_case(game: Unrolled, table: Table) -> Worst:
+def worst_case(game: FixedGame, table: Nodes) -> Worst:
     """The `table` has the game's nodes, whose order is that of the checker's atoms."""
     setting, ones = game.setting, dict.fromkeys(game.setting.constants, 1.0)
     atoms = [each for each in table.places if each.is_vector and each.op in ("variable", "project")]

@@ -11,9 +11,9 @@ import numpy as np
 
 from proofs_check.proving.terms import (
     ZERO,
+    Nodes,
     Numbers,
     Substitution,
-    Table,
     Term,
     project,
     square,
@@ -23,7 +23,7 @@ from proofs_check.proving.terms import (
     walk,
 )
 from proofs_check.proving.tracing.problems import Machine
-from proofs_check.proving.tracing.settings import NEVER_NEGATIVE, POSITIVE, Round
+from proofs_check.proving.tracing.settings import NEVER_NEGATIVE, POSITIVE, TracedRound
 
 Fact = tuple[Any, ...]
 Terms = list[tuple[Fact, ...]]
@@ -42,7 +42,7 @@ def fraction(value: float, most: int = 10**4) -> Fraction | None:
     return found if found is not None and abs(found - value) <= 1e-11 * max(1, abs(value)) else None
 
 
-class Trial:
+class Bench:
     """A machine, and some rounds that it has been through, on which a guess can be tried before it is proved."""
 
     def __init__(self, machine: Machine, visits: Sequence[Mapping[str, Any]]) -> None:
@@ -89,7 +89,7 @@ class Shape:
     domain is the projection of a θ, and a distribution is a θ over its sum.
     """
 
-    def __init__(self, trial: Trial, has_signs: bool = True) -> None:
+    def __init__(self, trial: Bench, has_signs: bool = True) -> None:
         machine = trial.machine
         self.ranges, self.state, self.invariants = dict[str, Any](), dict[str, Term](), list[Term]()
         self._sources: dict[str, Callable[[Mapping[str, Term]], Term]] = {}
@@ -178,7 +178,7 @@ class Potential:
     """
 
     potentials: list[Term]
-    steps: Callable[[Round], list[Terms]]
+    steps: Callable[[TracedRound], list[Terms]]
     ends: list[Terms]
     shown: Term
     names: dict[Term, str] = dataclasses.field(default_factory=dict)
@@ -187,14 +187,14 @@ class Potential:
     peels: bool = False
     invariants: list[Term] = dataclasses.field(default_factory=list)
 
-    def budgets_in(self, trial: Trial) -> list[Term]:
+    def budgets_in(self, trial: Bench) -> list[Term]:
         return self.budgets or list(map(trial.at_start, self.potentials))
 
-    def data(self, trial: Trial, shape: Shape, table: Table) -> dict[str, Any]:
+    def data(self, trial: Bench, shape: Shape, table: Nodes) -> dict[str, Any]:
         machine, known = trial.machine, len(table.nodes)
         invariants, opening = [*shape.invariants, *self.invariants], self.opening or [[] for _ in self.potentials]
 
-        def outcomes(made: Round, is_first: bool) -> Iterator[Any]:
+        def outcomes(made: TracedRound, is_first: bool) -> Iterator[Any]:
             """Each invariant is kept because the gradient is short, and because it held before."""
             short = [[(("given", made.facts[0]),)] for _ in invariants]
             for place, each in enumerate(self.invariants * (not is_first), len(shape.invariants)):

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proofs_check.proving.finding.potentials import LAST_GRADIENT, Fact, Potential, Shape, Trial, t, times
+from proofs_check.proving.finding.potentials import LAST_GRADIENT, Bench, Fact, Potential, Shape, t, times
 from proofs_check.proving.finding.rounding import exact_solution, squares_of
 from proofs_check.proving.terms import (
     ONE,
@@ -51,10 +51,10 @@ def _form(a: Any, b: Any) -> Any:
     return (np.outer(a, b) + np.outer(b, a)) / 2
 
 
-class _Program:
+class _PotentialProgram:
     """`scales` has what each atom is multiplied by, which is η for what is like a gradient, and else 1."""
 
-    def __init__(self, trial: Trial, shape: Shape, eta: Term, scales: dict[Term, Term]) -> None:
+    def __init__(self, trial: Bench, shape: Shape, eta: Term, scales: dict[Term, Term]) -> None:
         self.trial, self.shape, self.eta, self.scales, self.setting = trial, shape, eta, scales, trial.setting
 
     def row(self, vector: Term) -> Any:
@@ -189,7 +189,7 @@ def _solved(unknowns: Sequence[_Unknown], base: Any, shares: np.ndarray) -> list
     )
 
 
-def quadratic(trial: Trial) -> Iterator[Potential]:
+def quadratic(trial: Bench) -> Iterator[Potential]:
     machine, setting = trial.machine, trial.setting
     if not isinstance(setting, Convex) or not (setting.radius or setting.facts):
         return
@@ -218,7 +218,7 @@ def quadratic(trial: Trial) -> Iterator[Potential]:
     free = [each for each in atoms if each.op == "variable" and each.data in shape.ranges and each is not LAST_GRADIENT]
     for chosen in itertools.product((ONE, eta), repeat=len(free)):
         scales = dict.fromkeys(atoms, ONE) | dict(zip(free, chosen, strict=True))
-        program = _Program(
+        program = _PotentialProgram(
             trial, shape, eta, scales | {e: eta for e in (setting.gradient, LAST_GRADIENT) if e in atoms}
         )
         with contextlib.suppress(LookupError):

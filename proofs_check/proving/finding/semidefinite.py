@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
-from arena.extend import Floats
+from arena.base.arrays import Floats
 
 _MOST_STEPS, _GAP, _TOWARDS_EDGE = 70, 1e-8, 0.93
 
 
-class Point(NamedTuple):
+class Iterate(NamedTuple):
     """The primal `gram` with its `room` in each constraint, and the dual `prices` with their `slack` Σy·A − C."""
 
     gram: Floats
@@ -29,8 +29,8 @@ class Point(NamedTuple):
     def gap(self) -> float:
         return float(np.vdot(self.gram, self.slack) + self.room @ self.prices)
 
-    def moved(self, step: Point, primal: float, dual: float) -> Point:
-        return Point(
+    def moved(self, step: Iterate, primal: float, dual: float) -> Iterate:
+        return Iterate(
             *(own + size * each for own, each, size in zip(self, step, (primal, primal, dual, dual), strict=True))
         )
 
@@ -49,7 +49,7 @@ def _reach(matrix: Floats, change: Floats, vector: Floats, shift: Floats) -> flo
     return 1.0 if least > -_TOWARDS_EDGE else float(-_TOWARDS_EDGE / least)
 
 
-def _stepped(at: Point, cost: Floats, left: Floats, right: Floats, limits: Floats) -> Point:
+def _stepped(at: Iterate, cost: Floats, left: Floats, right: Floats, limits: Floats) -> Iterate:
     """Mehrotra's predictor and corrector, in the direction of Helmberg, Kojima and Monteiro."""
     gram, room, slack, prices = at
     inverse = symmetric(linalg.cho_solve(linalg.cho_factor(slack), np.eye(len(gram))))
@@ -63,12 +63,12 @@ def _stepped(at: Point, cost: Floats, left: Floats, right: Floats, limits: Float
         symmetric(gram @ residual @ inverse),
     )
 
-    def direction(centre: Floats, centres: Floats) -> tuple[Point, float, float]:
+    def direction(centre: Floats, centres: Floats) -> tuple[Iterate, float, float]:
         rise = linalg.cho_solve(
             factor, ((left @ (centre - drift)) * right).sum(axis=1) + centres - limits, check_finite=False
         )
         turn = combined(left, right, rise) + residual
-        step = Point(
+        step = Iterate(
             centre - gram - symmetric(gram @ turn @ inverse), centres - room - room * rise / prices, turn, rise
         )
         return step, _reach(gram, step.gram, room, step.room), _reach(slack, step.slack, prices, step.prices)
@@ -82,9 +82,9 @@ def _stepped(at: Point, cost: Floats, left: Floats, right: Floats, limits: Float
     return at.moved(*direction(*corrected))
 
 
-def solved(cost: Floats, left: Floats, right: Floats, limits: Floats) -> Point:
+def solved(cost: Floats, left: Floats, right: Floats, limits: Floats) -> Iterate:
     """As far as it gets before round-off stops it. Its caller must check both ends."""
-    at = Point(np.eye(len(cost)), np.ones(len(limits)), 10 * np.eye(len(cost)), np.full(len(limits), 10.0))
+    at = Iterate(np.eye(len(cost)), np.ones(len(limits)), 10 * np.eye(len(cost)), np.full(len(limits), 10.0))
     with contextlib.suppress(linalg.LinAlgError):
         for _ in range(_MOST_STEPS):
             at = _stepped(at, cost, left, right, limits)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from proofs_check.proving.finding.potentials import Potential, Terms, Trial, fraction, t, times
+from proofs_check.proving.finding.potentials import Bench, Potential, Terms, fraction, t, times
 from proofs_check.proving.terms import (
     ONE,
     ZERO,
@@ -22,10 +22,10 @@ from proofs_check.proving.terms import (
     variable,
     walk,
 )
-from proofs_check.proving.tracing.settings import Arms, Multiclass, Round
+from proofs_check.proving.tracing.settings import Arms, Multiclass, TracedRound
 
 
-def _regrets(trial: Trial, play: list[Term]) -> list[Term] | None:
+def _regrets(trial: Bench, play: list[Term]) -> list[Term] | None:
     """For each arm, the number to whose positive part its probability is proportional."""
     found = []
     for k, own in enumerate(play):
@@ -37,7 +37,7 @@ def _regrets(trial: Trial, play: list[Term]) -> list[Term] | None:
     return [each[0] for each in found] if all(found) else None
 
 
-def _falls_with(trial: Trial, regret: Term, after: dict[Term, Term], loss: str) -> bool:
+def _falls_with(trial: Bench, regret: Term, after: dict[Term, Term], loss: str) -> bool:
     """Whether it is greater after a round in which that loss alone is low than after one in which all are high."""
     setting, moved = trial.setting, Substitution(after)(regret)
     high = dict.fromkeys(setting.inputs, float(setting.high))
@@ -48,7 +48,7 @@ def _falls_with(trial: Trial, regret: Term, after: dict[Term, Term], loss: str) 
     return bool(np.nanmax([*rises, 0]) > 1e-9)
 
 
-def matching(trial: Trial) -> Iterator[Potential]:
+def matching(trial: Bench) -> Iterator[Potential]:
     """With c = √(KT), the regret R_k is at most ΣR₊²/(2c) + c/2, and a round adds at most K to ΣR₊²."""
     machine, setting = trial.machine, trial.setting
     plays = [each.play for each in machine.rounds if any(p.names for p in each.play)]
@@ -58,7 +58,7 @@ def matching(trial: Trial) -> Iterator[Potential]:
     c = span * (len(parts) * term(machine.posed.horizon)) ** 0.5
     spread = total(map(square, parts)) / (2 * c) + c / 2 - len(parts) * span**2 * t / (2 * c)
 
-    def steps(made: Round) -> list[Terms]:
+    def steps(made: TracedRound) -> list[Terms]:
         pairs = list(zip(regrets, made.costs, strict=True))
         terms = [times(1 / (2 * c), ("plus_square", *each)) for each in pairs]
         terms += [times(1 / (2 * c), ("sign", span - each), ("sign", span + each)) for each in made.costs]
@@ -76,7 +76,7 @@ def matching(trial: Trial) -> Iterator[Potential]:
     yield Potential([spread - each for each in regrets], steps, ends, c, names)
 
 
-def _from_conditions(trial: Trial, goal: Term, made: Round) -> list[tuple[Term, Term]]:
+def _from_conditions(trial: Bench, goal: Term, made: TracedRound) -> list[tuple[Term, Term]]:
     """Multiples of the branch's conditions that add up to the goal."""
     from scipy.optimize import nnls
 
@@ -94,7 +94,7 @@ def _from_conditions(trial: Trial, goal: Term, made: Round) -> list[tuple[Term, 
     ]
 
 
-def perceptron(trial: Trial) -> Iterator[Potential]:
+def perceptron(trial: Bench) -> Iterator[Potential]:
     """A mistake lowers ‖W − cU‖²/(2c) by 1 − X²/c, less the comparator's hinge loss. c is chosen for the final L."""
     machine, setting = trial.machine, trial.setting
     rows = [each for each in machine.leaves.values() if each.is_vector]
@@ -112,7 +112,7 @@ def perceptron(trial: Trial) -> Iterator[Potential]:
             [row / step - c * own for row, own in zip(rows, setting.rows, strict=True)],
         )
 
-        def steps(made: Round, price: Term = price, weight: Term = weight) -> list[Terms]:
+        def steps(made: TracedRound, price: Term = price, weight: Term = weight) -> list[Terms]:
             if made.label is None or ONE not in made.play or (guess := made.play.index(ONE)) == made.label:
                 return [[]]
             leads = _from_conditions(trial, inner(rows[guess] - rows[made.label], setting.x), made)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from proofs_check.proving.finding.potentials import Potential, Terms, Trial, t, times
+from proofs_check.proving.finding.potentials import Bench, Potential, Terms, t, times
 from proofs_check.proving.terms import ONE, ZERO, Substitution, Term, exp, log, term, total, variable
 from proofs_check.proving.tracing.settings import Arms
 
@@ -14,7 +14,7 @@ from proofs_check.proving.tracing.settings import Arms
 class _Weights:
     """The learner plays p = (1 − γ)q + γ/K, and hears the losses h."""
 
-    def __init__(self, trial: Trial, gamma: Term) -> None:
+    def __init__(self, trial: Bench, gamma: Term) -> None:
         machine, self.trial, self.gamma, self.setting = trial.machine, trial, gamma, trial.setting
         self.p, self.h, self.unit = machine.rounds[0].play, self.setting.heard, self.setting.unit
         self.q = [(each - gamma / len(self.p)) / (1 - gamma) for each in self.p]
@@ -83,7 +83,7 @@ class _Weights:
             )
 
 
-def multiplicative(trial: Trial) -> Iterator[Potential]:
+def multiplicative(trial: Bench) -> Iterator[Potential]:
     rounds = trial.machine.rounds
     if not isinstance(trial.setting, Arms) or len(rounds) > 1:
         return

@@ -14,13 +14,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.extend import is_built_in, is_noting, is_users
+from arena.base.building import is_noting
+from arena.base.sources import is_built_in, is_users
 from proofs_check.proving.tracing import library
 from proofs_check.proving.tracing.run import Run
 from proofs_check.proving.tracing.syntax import tree_of
 from proofs_check.proving.tracing.values import (
     Instance,
-    Native,
+    Known,
     Refused,
     Rows,
     Unknown,
@@ -128,7 +129,7 @@ class Interpreter:
         if isinstance(found, staticmethod):
             return found.__func__
         if isinstance(found, types.FunctionType | types.WrapperDescriptorType):
-            return Native(lambda _, *given, **named: self.call(found, given, named), (own,))
+            return Known(lambda _, *given, **named: self.call(found, given, named), (own,))
         return exact(
             None if found is None else found if not hasattr(found, "__get__") else object(), f"the class's {name}"
         )
@@ -136,13 +137,13 @@ class Interpreter:
     def set_attribute(self, value: Any, name: str, new: Any) -> None:
         if not isinstance(value, Instance) or value.is_frozen or name[:2] == "__":
             raise Refused(f"it sets {name} on a class, a module or an object that is not the learner's own")
-        if hasattr(inspect.getattr_static(value.cls, name, None), "__set__") or isinstance(new, Native | Closure):
+        if hasattr(inspect.getattr_static(value.cls, name, None), "__set__") or isinstance(new, Known | Closure):
             raise Refused(f"{name} is a property or a function, which the tracer does not set")
         value.attributes[name] = new
 
     def call(self, function: Any, given: Sequence[Any], named: Mapping[str, Any] | None = None) -> Any:
         named = dict(named or {})
-        if isinstance(function, Native):
+        if isinstance(function, Known):
             return function.function(self.run, *function.bound, *given, **named)
         if isinstance(function, Closure):
             return self._enter(function, given, named)

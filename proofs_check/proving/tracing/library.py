@@ -18,7 +18,7 @@ from proofs_check.proving import terms
 from proofs_check.proving.tracing.run import Run
 from proofs_check.proving.tracing.values import (
     Dimension,
-    Native,
+    Known,
     Refused,
     Rows,
     Unknown,
@@ -272,10 +272,10 @@ def _refuse(value: Any) -> Any:
 def member(value: Any, name: str) -> Any:
     """An attribute or a method of an array, a vector or a number."""
     if name in _METHODS and not isinstance(value, list | tuple | dict | str):
-        return Native(FUNCTIONS[_METHODS[name]], (value,))
+        return Known(FUNCTIONS[_METHODS[name]], (value,))
     if isinstance(value, Vector | Rows | np.ndarray):
         if name == "fill":
-            return Native(lambda run, fill: assign(value, ..., fill))
+            return Known(lambda run, fill: assign(value, ..., fill))
         if name == "shape" or (name == "size" and len(shape_of(value)) == 1):
             return shape_of(value) if name == "shape" else shape_of(value)[0]
     raise Refused(

@@ -6,22 +6,23 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from arena.extend import Formula, parameters_of
-from proofs_check.proving.terms import ONE, ZERO, Substitution, Table, Term, term, variable, walk
+from arena.base.formulas import Formula
+from arena.base.parameters import parameters_of
+from proofs_check.proving.terms import ONE, ZERO, Nodes, Substitution, Term, term, variable, walk
 from proofs_check.proving.tracing.run import Run, Signs, branches
-from proofs_check.proving.tracing.scope import Case, Scope, names_of, span_of, symbolic
-from proofs_check.proving.tracing.settings import SETTINGS, Convex, Round
+from proofs_check.proving.tracing.scope import Extent, Horizons, names_of, span_of, symbolic
+from proofs_check.proving.tracing.settings import SETTINGS, Convex, TracedRound
 from proofs_check.proving.tracing.states import State, Watch, numbers_in, started
 from proofs_check.proving.tracing.values import NUMBERS, Instance, Refused, Vector, as_term, cells
 
 LONGEST_UNROLLED = 256
-Amendment = Callable[[Run, "Posed", Instance, Round], None]
+Amendment = Callable[[Run, "Posed", Instance, TracedRound], None]
 
 
 class Posed:
     """A learner that has been started on symbols. `values` has the names of a formula, but for the totals."""
 
-    def __init__(self, scope: Scope, case: Case) -> None:
+    def __init__(self, scope: Extent, case: Horizons) -> None:
         theorem, rules = scope.theorem, type(scope.games[0])
         if rules not in SETTINGS:
             raise Refused("the prover knows the convex game, the game on arms and the multiclass game, with no delay")
@@ -68,7 +69,7 @@ class Machine:
 
     posed: Posed
     start: State
-    rounds: list[Round]
+    rounds: list[TracedRound]
     bounds: list[Term]
     totals: list[str]
 
@@ -85,7 +86,7 @@ class Machine:
     def nexts(self) -> list[State]:
         return [state for each in self.rounds for _, state in each.outcomes]
 
-    def data(self, table: Table) -> dict[str, Any]:
+    def data(self, table: Nodes) -> dict[str, Any]:
         setting, parts = self.setting, ("conditions", "facts", "legal", "inside", "costs", "outcomes")
         found = {
             "constants": setting.constants, "inputs": setting.inputs, "facts": setting.facts, "inside": setting.inside,
@@ -95,8 +96,8 @@ class Machine:
         return table(found) | {"nodes": list(table.nodes)}  # type: ignore[no-any-return]
 
 
-def _explored(posed: Posed, amend: Amendment | None) -> Iterator[Round]:
-    def play(run: Run) -> Round:
+def _explored(posed: Posed, amend: Amendment | None) -> Iterator[TracedRound]:
+    def play(run: Run) -> TracedRound:
         made = posed.setting.round(run, posed.watch, learner := posed.watch.anywhere())
         if amend:
             amend(run, posed, learner, made)
@@ -106,7 +107,7 @@ def _explored(posed: Posed, amend: Amendment | None) -> Iterator[Round]:
         yield dataclasses.replace(made, conditions=run.conditions)
 
 
-def _settled_rounds(posed: Posed, amend: Amendment | None) -> list[Round]:
+def _settled_rounds(posed: Posed, amend: Amendment | None) -> list[TracedRound]:
     """Each pass makes a variable of what the last one changed, until a pass changes nothing else."""
     watch = posed.watch
     while True:
@@ -117,7 +118,7 @@ def _settled_rounds(posed: Posed, amend: Amendment | None) -> list[Round]:
             return list(_explored(posed, amend)) if amend else rounds
 
 
-def machine_of(scope: Scope, case: Case, amend: Amendment | None = None) -> Machine:
+def machine_of(scope: Extent, case: Horizons, amend: Amendment | None = None) -> Machine:
     """If it is to `amend` each round's costs, the claim is that none of them is ever positive."""
     posed, theorem = Posed(scope, case), scope.theorem
     rounds, watch = _settled_rounds(posed, amend), posed.watch
@@ -166,7 +167,7 @@ def _check_quantifiers(machine: Machine) -> None:
 
 
 @dataclasses.dataclass
-class Unrolled:
+class FixedGame:
     """A convex game of fixed length: each round's point, its gradient, and the two vectors whose product is its
     cost.
     """
@@ -181,7 +182,7 @@ class Unrolled:
     def setting(self) -> Any:
         return self.posed.setting
 
-    def data(self, table: Table) -> dict[str, Any]:
+    def data(self, table: Nodes) -> dict[str, Any]:
         setting = self.setting
         found = {
             "constants": {name: each for name, each in setting.constants.items() if each != "vector"},
@@ -192,7 +193,7 @@ class Unrolled:
         return table(found) | {"nodes": list(table.nodes)}  # type: ignore[no-any-return]
 
 
-def unrolled_of(scope: Scope, case: Case, has_bound: bool = True) -> Unrolled:
+def unrolled_of(scope: Extent, case: Horizons, has_bound: bool = True) -> FixedGame:
     """Each round is traced with variables for the vectors, whose values are then put in. Counters stay numbers."""
     posed = Posed(scope, case)
     setting, watch, learner = posed.setting, posed.watch, posed.start
@@ -202,7 +203,7 @@ def unrolled_of(scope: Scope, case: Case, has_bound: bool = True) -> Unrolled:
         )
     if case.first > LONGEST_UNROLLED:
         raise Refused(f"the worst case at one horizon is found up to T = {LONGEST_UNROLLED}")
-    made = Unrolled(posed, [], [], [], posed.bound({}) if has_bound else None)
+    made = FixedGame(posed, [], [], [], posed.bound({}) if has_bound else None)
     for t in range(case.first):
         vectors = {path for path, holder, key in cells(learner, "self") if isinstance(holder[key], Vector)}
         values = Substitution(

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from arena import ArenaError, Rules
-from arena.extend import FAULTS, blame
+from arena.base.blame import FAULTS, blame
+from proofs_check.claims.positions import Origin, Position
 from proofs_check.claims.tunings import tuned
-from proofs_check.positions import Origin, Position
 from proofs_check.proving.terms import Numbers, term
-from proofs_check.proving.tracing.problems import Machine, Posed, Unrolled
+from proofs_check.proving.tracing.problems import FixedGame, Machine, Posed
 from proofs_check.proving.tracing.values import Refused
 
 _GAMES, _ROUNDS = 4, 24
@@ -87,7 +87,7 @@ def _visits(machine: Machine, turn: int, rng: np.random.Generator) -> Iterator[V
         position.play(x, y, action, p)
 
 
-def _follow(game: Unrolled, turn: int, rng: np.random.Generator) -> None:
+def _follow(game: FixedGame, turn: int, rng: np.random.Generator) -> None:
     position, rules, values = _opened(game.posed, turn, rng)
     numbers = Numbers(values, rules.project)
     for t, (point, gradient) in enumerate(zip(game.points, game.gradients, strict=True)):
@@ -97,7 +97,7 @@ def _follow(game: Unrolled, turn: int, rng: np.random.Generator) -> None:
         position.play(x, y, 0, np.ones(1))
 
 
-def rehearse(problem: Machine | Unrolled) -> list[Mapping[str, Any]]:
+def rehearse(problem: Machine | FixedGame) -> list[Mapping[str, Any]]:
     """Refuse a trace that real play does not bear out. It returns the rounds that a machine went through."""
     rng, visits = np.random.default_rng(0), list[Mapping[str, Any]]()
     try:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from proofs_check.proving import checker
-from proofs_check.proving.terms import ZERO, Substitution, Table, Term, greater, inner, linear, project, variable
+from proofs_check.proving.terms import ZERO, Nodes, Substitution, Term, greater, inner, linear, project, variable
 from proofs_check.proving.tracing.values import (
     Instance,
     Refused,
@@ -50,7 +50,7 @@ class Signs:
     def __init__(self, ranges: Mapping[str, Any], work: float = 1e6) -> None:
         self.ranges, self._table, self._algebra, self._values = (
             ranges,
-            Table(),
+            Nodes(),
             checker.Algebra(min(work, _WORK)),
             dict[str, Any](),
         )

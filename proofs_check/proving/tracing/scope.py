@@ -11,7 +11,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from arena import ArenaError, Learner, Range, Rules, Theorem
-from arena.extend import Formula, GameSpec, declared_range, parameters_of
+from arena.base.formulas import Formula
+from arena.base.parameters import declared_range, parameters_of
+from arena.plugins.games import GameSpec
 from proofs_check.claims.tunings import left_open
 from proofs_check.proving import terms
 from proofs_check.proving.tracing.run import Run
@@ -20,7 +22,7 @@ from proofs_check.proving.tracing.values import Refused, as_term, exact
 _SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 
 
-class Case(NamedTuple):
+class Horizons(NamedTuple):
     """The horizons from `first` to `last`, or on without end.
 
     The `searched` parameters take every value of their ranges.
@@ -55,7 +57,7 @@ def symbolic(run: Run, node: Any, names: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class Scope:
+class Extent:
     """`given` is the learner as the user named it. `games` are the variants of `spec` that the theorem covers."""
 
     given: Learner | str
@@ -144,8 +146,8 @@ def span_of(limits: Range) -> list[Any]:
     return [*ends, limits.open_low, limits.open_high]
 
 
-def covers_all(cases: Sequence[Case], scope: Scope) -> bool:
-    def has_all(own: Sequence[Case]) -> bool:
+def covers_all(cases: Sequence[Horizons], scope: Extent) -> bool:
+    def has_all(own: Sequence[Horizons]) -> bool:
         longest = max((each.first for each in own if each.last is None), default=None)
         needed = scope.horizons or (longest and range(1, longest + 1))
         return bool(needed) and all(any(e.first <= T <= (e.last or T) for e in own) for T in needed or ())

@@ -22,7 +22,7 @@ from proofs_check.proving.tracing.states import Watch
 from proofs_check.proving.tracing.values import (
     Dimension,
     Instance,
-    Native,
+    Known,
     Refused,
     Rows,
     Unknown,
@@ -38,7 +38,7 @@ MOST_ARMS = 32
 
 
 @dataclass
-class Round:
+class TracedRound:
     """One branch. `play` is the distribution or the point, and each outcome a chance and the learner after it.
 
     `costs` and each of the `totals` have that round's share, for each comparator. The `legal` terms must be seen to be
@@ -99,14 +99,14 @@ class Setting:
             raise Refused(f"K may be {MOST_ARMS} at most")
         return count
 
-    def round(self, run: Run, watch: Watch, learner: Instance) -> Round:
+    def round(self, run: Run, watch: Watch, learner: Instance) -> TracedRound:
         raise NotImplementedError
 
     def move(self, game: Any, learner: Any, rng: np.random.Generator) -> tuple[Any, Any, dict[str, Any]]:
         """A random x and y of a real game, and the values of the inputs that stand for them."""
         raise NotImplementedError
 
-    def _drawn(self, run: Run, watch: Watch, learner: Instance, x: Callable[[], Any], hears: Any) -> Round:
+    def _drawn(self, run: Run, watch: Watch, learner: Instance, x: Callable[[], Any], hears: Any) -> TracedRound:
         """Of a game with K choices. If every draw leads to one state, the round has one outcome."""
         p = watch.policy(run, learner, x())
         if p.shape != (self.game.attributes["choices"],):
@@ -120,7 +120,7 @@ class Setting:
             for a, chance in enumerate(chances)
             if chance is not ZERO
         ]
-        return Round(chances, [], outcomes, {}, legal=[*chances, 1 - total(chances), total(chances) - 1])
+        return TracedRound(chances, [], outcomes, {}, legal=[*chances, 1 - total(chances), total(chances) - 1])
 
 
 class Arms(Setting):
@@ -147,7 +147,7 @@ class Arms(Setting):
             f"K = {self.arms}, and all losses in [{game.ends[0]:g}, {game.ends[1]:g}] under {game.feedback} feedback"
         )
 
-    def round(self, run: Run, watch: Watch, learner: Instance) -> Round:
+    def round(self, run: Run, watch: Watch, learner: Instance) -> TracedRound:
         def hears(action: int) -> dict[str, Any]:
             is_full, hidden = self.usual.feedback == "full", Unknown("a loss that it is not shown")
             losses = array_of([each if is_full or k == action else hidden for k, each in enumerate(self.heard)])
@@ -186,7 +186,7 @@ class Multiclass(Setting):
         )  # fmt: skip
         self.covers = f"K = {self.classes}, and all examples and labels, in {_dimensions(dim)}, under full feedback"
 
-    def round(self, run: Run, watch: Watch, learner: Instance) -> Round:
+    def round(self, run: Run, watch: Watch, learner: Instance) -> TracedRound:
         label = run.decide("the label", [[]] * self.classes)
 
         def hears(action: int) -> dict[str, Any]:
@@ -239,12 +239,12 @@ class Convex(Setting):
         self.game = stand_in(
             "game", dim=dim, horizon=self.horizon, radius=entries[0], gradient_norm=entries[2], curvature=given,
             constrained=game.constrained, choices=None, feedback_delay=0, symbols=dict(self.symbols),
-            project=Native(lambda run, point: Vector(self._projected(point))),
+            project=Known(lambda run, point: Vector(self._projected(point))),
             **{name: next(iter(e)) for name, e in (("family", families), ("domain", domains)) if len(e) == 1},
         )  # fmt: skip
         ways = lambda point: point.value, self._projected
         self.game.attributes["the domain"] = [
-            stand_in("the domain", project=Native(lambda run, point, way=way: vars(point).update(value=way(point))))  # type: ignore[attr-defined]
+            stand_in("the domain", project=Known(lambda run, point, way=way: vars(point).update(value=way(point))))  # type: ignore[attr-defined]
             for way in ways
         ]
         self.symbols |= {"U": variable("U"), "delay": 0}
@@ -265,7 +265,7 @@ class Convex(Setting):
             raise Refused("it projects what is not a vector of the game's dimension")
         return project(point.value) if self.radius else point.value
 
-    def round(self, run: Run, watch: Watch, learner: Instance, gradient: Term | None = None) -> Round:
+    def round(self, run: Run, watch: Watch, learner: Instance, gradient: Term | None = None) -> TracedRound:
         g, points = gradient or self.gradient, Interpreter(run).attribute(learner, "points")
         if not (isinstance(points, Rows) and len(points.rows) == 1 and isinstance(points.rows[0], Vector)):
             raise Refused("its point is not one vector that began as np.zeros(game.dim)")
@@ -285,7 +285,7 @@ class Convex(Setting):
             [(ONE, with_projections(learn, run.signs, self.ball))],
             [point] * bool(self.usual.constrained and self.radius),
         )
-        return Round([point], [cost], outcomes, {"V": [square(g)]}, [self.longest**2 - square(g)], inside=inside)
+        return TracedRound([point], [cost], outcomes, {"V": [square(g)]}, [self.longest**2 - square(g)], inside=inside)
 
     def move(self, game: Any, learner: Any, rng: np.random.Generator) -> tuple[Any, Any, dict[str, Any]]:
         y = game.outcomes.project(game.outcomes.sample(rng) + game.outcomes.landmarks()[0])  # a drift reaches the edge

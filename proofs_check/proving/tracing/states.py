@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from arena import CompiledLearner, ConvexLearner, Learner
-from arena.extend import Parametrised, declared_range, is_users, origin_of, parameters_of
+from arena.base.building import origin_of
+from arena.base.parameters import Parametrised, declared_range, parameters_of
+from arena.base.sources import is_users
 from proofs_check.proving.terms import Term, term, variable
 from proofs_check.proving.tracing import library
 from proofs_check.proving.tracing.interpreter import OVERRIDES, Interpreter

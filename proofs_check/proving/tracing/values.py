@@ -84,7 +84,7 @@ class Instance:
 
 
 @dataclass(frozen=True)
-class Native:
+class Known:
     """A function that the tracer knows. It is given the run, and then its own arguments."""
 
     function: Callable[..., Any]

@@ -1,1 +1,0 @@
-"""The lower-bound harness behind `arena separation`."""
