@@ -12,6 +12,7 @@ from numba.extending import intrinsic
 from arena.jit.internals import cgutils
 
 SIGNATURE = types.intp(types.intp, types.intp, types.intp)
+ROOM = 512  # whole numbers, in an array that can hold a state
 
 
 def _function_type(context: Any) -> Any:
@@ -53,6 +54,18 @@ def _address_of(_typing: Any, value: Any) -> Any:
     return types.intp(value), generate
 
 
+def _store_in(_typing: Any, room: Any, value: Any) -> Any:
+    """Copy a state into an array of the length `ROOM`. Whoever keeps that must keep the state's own arrays too."""
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        assert context.get_abi_sizeof(values[1].type) <= 8 * ROOM
+        data = context.make_array(room)(context, builder, values[0]).data
+        builder.store(values[1], builder.bitcast(data, values[1].type.as_pointer()))
+        return context.get_dummy_value()
+
+    return types.none(room, value), generate
+
+
 def _address_of_method(typing: Any, state: Any, name: Any) -> Any:
     """Of a function that calls that method, with no arguments, of the state whose address it is given."""
     method = types.Dispatcher(state.instance_class._compiled[name.literal_value])
@@ -73,5 +86,6 @@ def _address_of_method(typing: Any, state: Any, name: Any) -> Any:
 
 call_address = intrinsic(lambda typing, function, operation, state, argument: _call_address(typing))
 widened = intrinsic(_widened)
+store_in = intrinsic(_store_in)
 address_of = intrinsic(_address_of)
 address_of_method = intrinsic(prefer_literal=True)(_address_of_method)

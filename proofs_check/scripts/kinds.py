@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple, Protocol
 
-from arena import Box, Choice, CompiledView, NormBall, Rules
+from arena import Box, Choice, NormBall, Rules
 
 FIRST, COUNT, ENTRY, SIDE, KIND = range(5)  # a compiled rule's numbers; SIDE is a swing's memory
 HALVINGS = 10  # of the line along which an edge is sought
@@ -72,8 +72,8 @@ class Kind:
     is_adaptive = is_random = is_priced = is_timed = is_pair = has_thresholds = slides = mixes = False
 
     @staticmethod
-    def play(state: Any, view: CompiledView, rule: int, t: int, hold: int) -> int:
-        """Which of its moves is played in round t. It is compiled, and `state` is that of `Scripted`."""
+    def play(machine: Any, rule: int, t: int, hold: int) -> int:
+        """Which of its moves is played in round t. It is compiled, as a part of the `Machine`."""
         raise NotImplementedError
 
     def code(self, pen: Pen) -> Iterator[str]:
@@ -95,8 +95,8 @@ class Cycle(Kind):
     short, is_timed = "moves in turn", True
 
     @staticmethod
-    def play(state: Any, view: CompiledView, rule: int, t: int, hold: int) -> Any:
-        return t // hold % state.rules[rule, COUNT] if state.rules[rule, COUNT] > 1 else 0
+    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
+        return t // hold % machine.rules[rule, COUNT] if machine.rules[rule, COUNT] > 1 else 0
 
     def code(self, pen: Pen) -> Iterator[str]:
         yield f"return {pen.moves}[{pen.turns} % {len(pen.names)}]"
@@ -111,8 +111,8 @@ class Doubling(Kind):
     short, is_timed = "ever longer turns", True
 
     @staticmethod
-    def play(state: Any, view: CompiledView, rule: int, t: int, hold: int) -> Any:
-        return int(math.log2(t // hold + 1)) % state.rules[rule, COUNT]
+    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
+        return int(math.log2(t // hold + 1)) % machine.rules[rule, COUNT]
 
     def code(self, pen: Pen) -> Iterator[str]:
         yield f"return {pen.moves}[int(np.log2({pen.turns} + 1)) % {len(pen.names)}]"
@@ -127,8 +127,8 @@ class Draw(Kind):
     short, is_random = "random moves", True
 
     @staticmethod
-    def play(state: Any, view: CompiledView, rule: int, t: int, hold: int) -> Any:
-        return int(state.rng.random() * state.rules[rule, COUNT])
+    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
+        return int(machine.rng.random() * machine.rules[rule, COUNT])
 
     def code(self, pen: Pen) -> Iterator[str]:
         yield f"return {pen.moves}[int({len(pen.names)} * self.rng.random())]"
@@ -144,12 +144,12 @@ class Flips(Kind):
     is_random = is_pair = mixes = True
 
     @staticmethod
-    def play(state: Any, view: CompiledView, rule: int, t: int, hold: int) -> Any:
-        first = state.rules[rule, FIRST]
-        for j in range(len(state.made)):
-            is_heads = j >= state.contexts.shape[1] and state.rng.random() < 0.5
-            state.made[j] = state.vectors[state.order[first + is_heads], j]
-        state.is_made[0] = 1
+    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
+        first = machine.rules[rule, FIRST]
+        for j in range(len(machine.made)):
+            is_heads = j >= machine.contexts.shape[1] and machine.rng.random() < 0.5
+            machine.made[j] = machine.vectors[machine.order[first + is_heads], j]
+        machine.is_made[0] = 1
         return 0
 
     def code(self, pen: Pen) -> Iterator[str]:
@@ -170,8 +170,8 @@ class Greedy(Kind):
     is_adaptive = is_priced = True
 
     @staticmethod
-    def play(state: Any, view: CompiledView, rule: int, t: int, hold: int) -> Any:
-        return state.costliest(view, state.rules[rule, FIRST], state.rules[rule, COUNT])
+    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
+        return machine.costliest(machine.rules[rule, FIRST], machine.rules[rule, COUNT])
 
     def code(self, pen: Pen) -> Iterator[str]:
         yield f"moves = {pen.moves}"
@@ -188,11 +188,11 @@ class Swing(Kind):
     is_adaptive = is_pair = has_thresholds = True
 
     @staticmethod
-    def play(state: Any, view: CompiledView, rule: int, t: int, hold: int) -> Any:
-        state.look(view, state.order[state.rules[rule, FIRST]])
-        level = state.thresholds[rule, 1 - state.rules[rule, SIDE]]
-        state.rules[rule, SIDE] = int(state.seen[state.rules[rule, ENTRY]] > level)
-        return state.rules[rule, SIDE]
+    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
+        machine.look(machine.order[machine.rules[rule, FIRST]])
+        level = machine.thresholds[rule, 1 - machine.rules[rule, SIDE]]
+        machine.rules[rule, SIDE] = int(machine.seen[machine.rules[rule, ENTRY]] > level)
+        return machine.rules[rule, SIDE]
 
     def code(self, pen: Pen) -> Iterator[str]:
         seen, (below, above) = f"{pen.reading(pen.names[0] + '[0]')}[{pen.entry}]", pen.names
@@ -225,18 +225,18 @@ class Edge(Kind):
     return x + share * way, y'''
 
     @staticmethod
-    def play(state: Any, view: CompiledView, rule: int, t: int, hold: int) -> Any:
-        first = state.rules[rule, FIRST]
-        turn = 1 + state.costliest(view, first + 1, state.rules[rule, COUNT] - 1)
-        move, goal = state.order[first + turn], state.order[first]
-        level = (state.chance_between(view, move, goal, 0.0) + state.chance_between(view, move, goal, 1.0)) / 2
+    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
+        first = machine.rules[rule, FIRST]
+        turn = 1 + machine.costliest(first + 1, machine.rules[rule, COUNT] - 1)
+        move, goal = machine.order[first + turn], machine.order[first]
+        level = (machine.chance_between(move, goal, 0.0) + machine.chance_between(move, goal, 1.0)) / 2
         share, step = 0.0, 0.5
         for _ in range(HALVINGS):
-            if state.chance_between(view, move, goal, share + step) < level + TIE:
+            if machine.chance_between(move, goal, share + step) < level + TIE:
                 share += step
             step /= 2
-        state.between(move, goal, share)
-        state.is_made[0] = 1
+        machine.between(move, goal, share)
+        machine.is_made[0] = 1
         return turn
 
     def code(self, pen: Pen) -> Iterator[str]:
@@ -265,19 +265,19 @@ class Outrun(Kind):
     is_adaptive = is_priced = is_timed = True
 
     @staticmethod
-    def play(state: Any, view: CompiledView, rule: int, t: int, hold: int) -> Any:
-        least, total, first = math.inf, 0.0, state.rules[rule, FIRST]
-        for k in range(len(state.totals)):
-            least = min(least, state.totals[k])
-        for k in range(len(state.totals)):
-            state.leaders[k] = math.exp((least - state.totals[k]) / hold)
-            total += state.leaders[k]
-        for k in range(len(state.totals)):
-            state.leaders[k] /= total
-        turn = state.costliest(view, first, state.rules[rule, COUNT])
-        for k in range(len(state.totals)):
-            state.totals[k] += state.costs[first + turn, k]
-            state.leaders[k] = 0.0
+    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
+        least, total, first = math.inf, 0.0, machine.rules[rule, FIRST]
+        for k in range(len(machine.totals)):
+            least = min(least, machine.totals[k])
+        for k in range(len(machine.totals)):
+            machine.leaders[k] = math.exp((least - machine.totals[k]) / hold)
+            total += machine.leaders[k]
+        for k in range(len(machine.totals)):
+            machine.leaders[k] /= total
+        turn = machine.costliest(first, machine.rules[rule, COUNT])
+        for k in range(len(machine.totals)):
+            machine.totals[k] += machine.costs[first + turn, k]
+            machine.leaders[k] = 0.0
         return turn
 
     def code(self, pen: Pen) -> Iterator[str]:
