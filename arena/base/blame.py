@@ -14,7 +14,7 @@ def _is_ours(frame: traceback.FrameSummary) -> bool:
     return any(Path(frame.filename).is_relative_to(folder) for folder in FOLDERS)
 
 
-def blame(where: str, error: BaseException) -> ArenaError:
+def blame(where: str, error: BaseException, side: str = "") -> ArenaError:
     """A refusal that says `where` the `error` arose, and at which line of the user's code."""
     frames = [
         frame
@@ -25,7 +25,9 @@ def blame(where: str, error: BaseException) -> ArenaError:
     shown = [frame for frame in frames if not is_installed(frame.filename)][-1:] or frames[:1]
     kind = "" if isinstance(error, ArenaError) else f"{type(error).__name__}: "
     what = f"it called sys.exit({error.code!r})." if isinstance(error, SystemExit) else f"{kind}{error}"
-    return ArenaError("\n".join([f"{where}: {what}", *traceback.format_list(shown)]).rstrip())
+    blamed = ArenaError("\n".join([f"{where}: {what}", *traceback.format_list(shown)]).rstrip())
+    blamed.side = side
+    return blamed
 
 
 def refusal(error: ArenaError) -> str:

@@ -8,8 +8,9 @@ from typing import Any
 
 
 class ArenaError(Exception):
-    """A refusal. One raised in mid-game holds the finished rounds in `result`."""
+    """A refusal. One raised in mid-game holds the finished rounds in `result`, and the `side` that is at fault."""
 
+    side = ""  # "learner", "adversary" or "game"
     result: Any = None  # an arena.Result, whose module lies above this one
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -22,7 +23,7 @@ class ArenaWarning(UserWarning):
 
 
 class NotCompiled(ArenaError):
-    """The player on that `side` does not compile, or its compiled form does not agree with it."""
+    """The class on that `side` does not compile, or its compiled form does not agree with it."""
 
     def __init__(self, message: str, side: str = "") -> None:
         super().__init__(message)

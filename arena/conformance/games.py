@@ -160,7 +160,7 @@ class GameChecks:
             try:
                 self.play([move])
             except ArenaError as error:
-                if str(error).startswith("Adversary"):
+                if error.side == "adversary":
                     continue
             raise ArenaError(
                 f"the adversary was not refused the move x = {shown(move[0])}, y = {shown(move[1])}. A space's "

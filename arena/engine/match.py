@@ -47,6 +47,7 @@ from arena.jit.decorator import entry
 from arena.jit.internals import NumbaError
 from arena.jit.requirements import require_jit
 
+SIDES = "learner", "adversary", "game"
 _OWNERS = "learner", "adversary", "referee"
 _STOPS = 20  # times that a recorded game notes its comparators' totals, for the figure of the regret
 
@@ -96,7 +97,7 @@ class Match(Dealer):
         except NotCompiled:
             raise
         except FAULTS as error:
-            raise blame(f"{self._name(self._turn)} cannot start", error) from error
+            raise blame(f"{self._name(self._turn)} cannot start", error, SIDES[self._turn]) from error
         self._open_log()
 
     def _build(self) -> None:
@@ -229,7 +230,7 @@ class Match(Dealer):
 
     def _name(self, turn: int) -> str:
         who = (self._learner, self._adversary, self._game)[turn]
-        return f"{('Learner', 'Adversary', 'Game')[turn]} {type(who).__name__}"
+        return f"{SIDES[turn].title()} {type(who).__name__}"
 
     def _view(self) -> View:
         parts = (self._past, self._policy, self._weights)
@@ -275,7 +276,7 @@ class Match(Dealer):
             raise ArenaError(f"In {self._name(GAME)}, {names} do not compile: {innermost(error)}") from error
         except FAULTS as error:
             turn, cause = self._explain(error)
-            raise blame(f"{self._name(turn)} failed in round {self.rounds}", cause) from error
+            raise blame(f"{self._name(turn)} failed in round {self.rounds}", cause, SIDES[turn]) from error
 
     def _states(self) -> tuple[Any, Any]:
         """They are looked up afresh for each batch, since a watcher may have restored a snapshot."""

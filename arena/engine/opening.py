@@ -12,10 +12,9 @@ from arena.core.players import Adversary, Learner
 from arena.core.referee import Interpreted
 from arena.core.rules import Rules
 from arena.engine.coins import is_own
-from arena.engine.match import Match
+from arena.engine.match import SIDES, Match
 
-PLAYERS = ("learner", "adversary")
-SIDES = (*PLAYERS, "game")
+PLAYERS = SIDES[:2]
 PAYS = 400_000  # rounds of plain numpy, which take about as long as compiling does
 _WORTH, _COMPILING, _SAVED = 10.0, 5.0, 0.95  # seconds that deserve a hint, seconds to compile, and the share saved
 _TRIED = 1000  # rounds

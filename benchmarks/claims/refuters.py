@@ -100,7 +100,12 @@ def regret_and_bound(claim, result):
     """Of one game. In expectation, an adversary that looks is held to the comparator that it fixed before play."""
     holds, kind, learner = claim.get("holds", "expectation"), claim["regret"], result.learner
     options = {"loss": claim["loss"]} if "loss" in claim else {}
-    values = {**parameters_of(learner), **result.game.symbols, "delta": claim.get("delta", 0.05)}
+    values = {
+        **result.game.lesser_symbols,
+        **parameters_of(learner),
+        **result.game.symbols,
+        "delta": claim.get("delta", 0.05),
+    }
     if isinstance(result.game, arena.ConvexGame):
         values |= result.quantities()
     if kind == "pseudo":

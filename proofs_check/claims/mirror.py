@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from arena import Adversary, ArenaError, Learner, Result, Rules, Theorem
+from arena import Adversary, ArenaError, Learner, NotCompiled, Result, Rules, Theorem
 from arena.base.blame import FAULTS, blame
 from arena.base.parameters import parameters_of
 from arena.engine.coins import is_own, started
@@ -77,8 +77,8 @@ class Mirror(Sampler):
                 raise
             raise Unfit(str(error).partition("\n")[0]) from None
         except ArenaError as error:
-            if type(error) is ArenaError or str(error).startswith("Adversary "):
-                error.args = (str(error).replace("Adversary ", "The adversary ", 1),)
+            if not isinstance(error, NotCompiled):
+                error.side = ""  # or the search would drop it, as it does an adversary of its own that fails
             raise
 
     def play(self, adversary: Any, seeds: Sequence[int], **options: Any) -> list[Result]:

@@ -84,7 +84,7 @@ LearnerSpec = Annotated[str, Argument(help="name:key=value,… or file.py:Class.
 TheoremSpec = Annotated[str | None, Option(metavar="NAME|file.py:NAME", help="Default: the learner's own theorems.")]
 Effort = Annotated[float, Option(metavar="FACTOR", help="Play so many times the usual number of rounds.")]
 ShowCoins = Annotated[
-    bool, Option("--show-coins", help="Let adversaries see coins that the learner has not yet played.")
+    bool, Option("--show-coins", help="Let the adversary see coins that a learner has not yet played.")
 ]
 Budget = Annotated[float | None, Option(metavar="SECONDS", help="A cap on the time, without compiling. Default: 110.")]
 Witness = Annotated[Path | None, Option(metavar="FILE", help="For a violation. Default: a new witness.json.")]

@@ -169,7 +169,7 @@ class Sampler:
             except ArenaError as error:
                 if isinstance(error.__cause__, HiddenCoins):
                     raise Unfit(str(error.__cause__)) from None
-                if str(error).startswith("Learner ") and not isinstance(error, NotCompiled):
+                if error.side == "learner" and not isinstance(error, NotCompiled):
                     raise Crash(str(error)) from error.__cause__
                 raise
             if match.shows_estimates and horizon > LONGEST_ESTIMATED:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from arena import ArenaError, Rules
 from arena.base.arrays import Floats
 from proofs_check.attacking.results import OverHorizons, write_plugin
 from proofs_check.claims.specs import plain
-from proofs_check.evidence.findings import Finding
+from proofs_check.evidence.findings import Finding, write_witness
 from proofs_check.evidence.ledger import FALSE_ALARM
 from proofs_check.exact.bayes import Bayes
 
@@ -54,9 +53,7 @@ class Defence(OverHorizons):
         return write_plugin(Path(file).expanduser(), self.source, "Defence")
 
     def save_witness(self, file: str | os.PathLike[str]) -> None:
-        if self.witness is None:
-            raise ArenaError(f"The verdict is {self.verdict}, so there is no witness.")
-        Path(file).expanduser().write_text(json.dumps(plain(self.witness), allow_nan=False) + "\n", encoding="utf-8")
+        write_witness(self.witness, self.verdict, file)
 
     def to_dict(self) -> dict[str, Any]:
         rows = zip(self.horizons, self.regrets.mean(axis=1).tolist(), self.standard_errors.tolist(), strict=True)

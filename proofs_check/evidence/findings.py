@@ -16,6 +16,12 @@ from proofs_check.evidence.ledger import FALSE_ALARM
 from proofs_check.evidence.steps import EVIDENCE, Proof
 
 
+def write_witness(witness: Mapping[str, Any] | None, verdict: str | None, file: str | os.PathLike[str]) -> None:
+    if witness is None:
+        raise ArenaError(f"The verdict is {verdict}, so there is no witness.")
+    Path(file).expanduser().write_text(json.dumps(plain(witness), allow_nan=False) + "\n", encoding="utf-8")
+
+
 @dataclass(frozen=True)
 class Finding:
     """One theorem in one game, against the tightest adversary found, on seeds that played no part in finding it.
@@ -135,6 +141,4 @@ class Verification:
         return {**plain(self), **top, "proofs": proofs, "false_alarm_rate": FALSE_ALARM}
 
     def save_witness(self, file: str | os.PathLike[str]) -> None:
-        if self.witness is None:
-            raise ArenaError(f"The verdict is {self.verdict}, so there is no witness.")
-        Path(file).write_text(json.dumps(plain(self.witness), allow_nan=False) + "\n", encoding="utf-8")
+        write_witness(self.witness, self.verdict, file)

@@ -73,7 +73,7 @@ def minimax(
     feedback: Annotated[str | None, Option(metavar="bandit|full", help="Default: bandit; on arms, full.")] = None,
     as_json: Json = False,
     arms: Arms = None,
-    game: GameOption = None,
+    game: Annotated[str | None, Option(metavar="SPEC", help="name:key=value,… or file.py:Class.")] = None,
 ) -> None:
     """Solve a small game exactly: K labels of one x, K arms or any finite game, against the best in hindsight."""
     from arena.plugins.games import game_spec

@@ -190,7 +190,7 @@ class Field:
         except Unfit as error:
             reason = str(error)
         except ArenaError as error:
-            is_ours = str(error).startswith("Adversary ") and not (family and family.is_own)
+            is_ours = error.side == "adversary" and not (family and family.is_own)
             if isinstance(error, NotCompiled) or not (is_ours and (family or isinstance(error.__cause__, IllegalMove))):
                 raise
             reason = str(error).partition("\n")[0]

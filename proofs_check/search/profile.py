@@ -41,7 +41,7 @@ _LINE, _COMPILED_LINE, _NUMBER, _LEAST = 0.6, 0.025, 0.002, 0.12
 _CALLING = 30.0  # lines that stand for the engine's own work in a round that calls Python
 _ENGINE = str(Path(arena.__file__).parent / "_")[:-1]
 _OURS = _ENGINE, str(Path(__file__).parents[1] / "_")[:-1], str(Path(np.__file__).parents[1] / "_")[:-1]
-_SCORED = 64, 128  # the horizons at which a claim is tried out
+_SCORED = 8, 32, 64  # the horizons at which a claim is tried out
 _CLAIMING, _BYTE = 250.0, 0.002  # the effort of a call of a claim, and of its arrays
 _COPY = 250.0  # of a learner that acts, to answer an adversary
 
@@ -126,7 +126,7 @@ def _size(learner: Learner) -> float:
 def _scoring(sampler: Sampler, rival: Adversary) -> ClaimEffort:
     """From two short games: what is done for the claim, its own lines in one call, and the size of its arrays."""
     rows = []
-    for horizon in _SCORED[0], *_SCORED:  # the first does all that is done only once
+    for horizon in _SCORED:  # the first does all that is done only once
         short = dataclasses.replace(sampler.game, horizon=horizon)  # type: ignore[type-var]
         own: Any = sampler_for(sampler.learner, dataclasses.replace(sampler.theorem, assumes=()), short)
         results = own.play(rival, [0])

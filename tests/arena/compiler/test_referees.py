@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import arena
-from arena.engine.opening import SIDES, compiled_or_not, open_match, sides_that_pay
+from arena.engine.match import SIDES
+from arena.engine.opening import compiled_or_not, open_match, sides_that_pay
 
 
 class Tolls(arena.Referee):
