@@ -160,7 +160,7 @@ class _View:
         write(np.empty(0) if x is None else x, query)
         for j in range(len(query)):
             assert np.isfinite(query[j])
-        call_address(function, 0, 0, oracle)
+        call_address(function, 0, oracle, 0)
         return p.copy()
 
 

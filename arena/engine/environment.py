@@ -97,6 +97,11 @@ class Environment(Generic[RulesType]):
         return self.learner.state  # type: ignore[attr-defined, no-any-return]
 
     @property
+    def shows_vectors(self) -> bool:
+        """Whether the learner gets each x as a plain vector."""
+        return True
+
+    @property
     def has_python_referee(self) -> bool:
         return self._bridge is not None
 

@@ -14,12 +14,14 @@ from arena.base.blame import FAULTS, blame, innermost
 from arena.base.coins import Coins, Dealer
 from arena.base.errors import ArenaError, IllegalAction, IllegalMove, NotCompiled, unknown
 from arena.base.parameters import check_whole
+from arena.base.sources import is_built_in
 from arena.core.delays import Delayed
 from arena.core.losses import Loss
 from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
 from arena.core.view import SIGHTS, Transcript, View, sees
 from arena.engine.acting import Estimator, acts, notes_on, policy_of
+from arena.engine.apart import LONGEST_APART, Apart
 from arena.engine.bridge import PythonAdversary, PythonLearner
 from arena.engine.buffers import (
     ADVERSARY,
@@ -70,13 +72,13 @@ class Match(Dealer):
     """It builds its `players` anew from those given, unless it is to play them `as_they_are`.
 
     `advance` plays up to `chunk` rounds, and `result` is the game so far. The loop notes the losses after each of the
-    `checkpoints`, which are rising numbers of rounds.
+    `checkpoints`, which are rising numbers of rounds. For very many short games, it pays to `inline` the learner.
     """
 
     def __init__(
         self, learner: Learner, adversary: Adversary, game: Rules, seed: int, *, record: bool = False,
         regret: bool | Sequence[str] = True, convex: Loss | None = None, checkpoints: Sequence[int] = (),
-        as_they_are: bool = False, estimate_copies: int = Adversary.estimate_copies,
+        as_they_are: bool = False, estimate_copies: int = Adversary.estimate_copies, inline: bool = False,
     ) -> None:  # fmt: skip
         require_jit()
         check_pair(learner, adversary, game)
@@ -99,6 +101,10 @@ class Match(Dealer):
         except FAULTS as error:
             raise blame(f"{self._name(self._turn)} cannot start", error, SIDES[self._turn]) from error
         self._open_log()
+        stays_apart = game.horizon <= LONGEST_APART and not (inline or self._learner_bridge)
+        self._apart = (
+            Apart(self._environment, self._buffers) if stays_apart and self._environment.shows_vectors else None
+        )
 
     def _build(self) -> None:
         self._game = fresh_game(self._game)
@@ -281,6 +287,8 @@ class Match(Dealer):
     def _states(self) -> tuple[Any, Any]:
         """They are looked up afresh for each batch, since a watcher may have restored a snapshot."""
         learner = self._learner_bridge or self._environment.learner_state
+        if self._apart and is_built_in(type(learner).__module__):  # a plugin's state counts references to its arrays
+            learner = self._apart(learner)
         return learner, self._adversary_bridge or self._adversary.state  # type: ignore[attr-defined]
 
     def _play(self, rounds: int) -> None:

@@ -3,6 +3,7 @@
 Every such function takes three whole numbers: an operation, a state, and the address of a tuple of arguments.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -30,11 +31,11 @@ def _call_address(_typing: Any, *_kinds: Any) -> Any:
     return types.none(types.intp, *SIGNATURE.args), generate
 
 
-def _widest(kind: Any) -> Any:
+def widest(kind: Any) -> Any:
     if isinstance(kind, types.Optional):
-        return _widest(kind.type)
+        return widest(kind.type)
     if isinstance(kind, types.BaseTuple):
-        return types.BaseTuple.from_types(list(map(_widest, kind)), getattr(kind, "instance_class", None))
+        return types.BaseTuple.from_types(list(map(widest, kind)), getattr(kind, "instance_class", None))
     return {types.Integer: types.int64, types.IntegerLiteral: types.int64, types.Float: types.float64}.get(
         type(kind), types.unliteral(kind)
     )
@@ -42,7 +43,7 @@ def _widest(kind: Any) -> Any:
 
 def _widened(_typing: Any, value: Any) -> Any:
     """With 64 bits for every number and nothing that may be None, so that its types follow from its values."""
-    return _widest(value)(_widest(value)), lambda _context, _builder, _signature, values: values[0]
+    return widest(value)(widest(value)), lambda _context, _builder, _signature, values: values[0]
 
 
 def _address_of(_typing: Any, value: Any) -> Any:
@@ -66,22 +67,36 @@ def _store_in(_typing: Any, room: Any, value: Any) -> Any:
     return types.none(room, value), generate
 
 
+def method_of(typing: Any, state: Any, name: str, *arguments: Any) -> tuple[Any, Any]:
+    """A state's method, and its signature for those types."""
+    method = types.Dispatcher(state.instance_class._compiled[name])
+    return method, method.get_call_type(typing, (state, *arguments), {})
+
+
+def dispatching(context: Any, builder: Any, operations: Sequence[tuple[Any, Any, Any]]) -> Any:
+    """The address of a new function. Each of its operations is a method, its signature, and the tuple that it is given.
+
+    The method's arguments are the state and the first entries of that tuple.
+    """
+    function = ir.Function(builder.module, _function_type(context), builder.module.get_unique_name("method"))
+    function.linkage, inside = "internal", ir.IRBuilder(function.append_basic_block())
+    chosen, state, given = context.call_conv.get_arguments(function)
+
+    def load(address: Any, kind: Any) -> Any:
+        return inside.load(inside.inttoptr(address, context.get_value_type(kind).as_pointer()))
+
+    for place, (method, called, kinds) in enumerate(operations):
+        with inside.if_then(inside.icmp_signed("==", chosen, chosen.type(place))):
+            values = cgutils.unpack_tuple(inside, load(given, kinds), len(kinds)) if kinds else []
+            context.get_function(method, called)(inside, [load(state, called.args[0]), *values][: len(called.args)])
+    context.call_conv.return_value(inside, cgutils.intp_t(0))
+    return builder.ptrtoint(function, cgutils.intp_t)
+
+
 def _address_of_method(typing: Any, state: Any, name: Any) -> Any:
-    """Of a function that calls that method, with no arguments, of the state whose address it is given."""
-    method = types.Dispatcher(state.instance_class._compiled[name.literal_value])
-    called = method.get_call_type(typing, (state,), {})
-
-    def generate(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
-        function = ir.Function(builder.module, _function_type(context), builder.module.get_unique_name("method"))
-        function.linkage, inside = "internal", ir.IRBuilder(function.append_basic_block())
-        address = inside.inttoptr(
-            context.call_conv.get_arguments(function)[2], context.get_value_type(state).as_pointer()
-        )
-        context.get_function(method, called)(inside, [inside.load(address)])
-        context.call_conv.return_value(inside, cgutils.intp_t(0))
-        return builder.ptrtoint(function, cgutils.intp_t)
-
-    return types.intp(state, name), generate
+    """Of a function whose operation 0 calls that method of its state, with no arguments."""
+    operation = *method_of(typing, state, name.literal_value), ()
+    return types.intp(state, name), lambda context, builder, *_: dispatching(context, builder, [operation])
 
 
 call_address = intrinsic(lambda typing, function, operation, state, argument: _call_address(typing))

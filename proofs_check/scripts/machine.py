@@ -67,7 +67,7 @@ class Machine(NamedTuple):
     def read(self, x: Floats) -> None:
         if self.now[READER]:
             copy(x, self.query)
-            call_address(self.now[READER], 0, 0, self.now[READERS_STATE])
+            call_address(self.now[READER], 0, self.now[READERS_STATE], 0)
 
     def look(self, move: int) -> None:
         self.read(self.contexts[self.context_of[move]])

@@ -69,7 +69,7 @@ class State(NamedTuple):
             _average(view.past, self.window, self.seen)
         reading, self.now[ROUND] = _Reading(view, self.query, self.seen), view.t
         _offer(view.oracle, reading, address_of(reading), self.now)
-        call_address(self.step, 0, 0, self.machine)
+        call_address(self.step, 0, self.machine, 0)
 
     def choose(self, view: CompiledView, vector: Floats) -> int:
         self.move(view)

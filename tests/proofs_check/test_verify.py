@@ -156,7 +156,7 @@ def test_a_theorem_and_a_loss_of_ones_own(cli):
 def test_the_budget_bounds_a_slow_plugin():
     class Slow(Uniform):
         def update(self, x, feedback):
-            time.sleep(0.001)
+            time.sleep(0.02)
 
     found = proofs_check.verify(Slow(), regret="surrogate", bound="T/2", budget=1)
     assert (found.verdict, found.reason) == ("inconclusive", "No game ended in time. Raise --budget.")

@@ -140,6 +140,10 @@ class MulticlassEnvironment(Environment[Game]):
         return int(np.diff(self._rows.indptr).max()) if self._stays_sparse else super().move_size  # type: ignore[union-attr]
 
     @property
+    def shows_vectors(self) -> bool:
+        return not self._stays_sparse
+
+    @property
     def learner_state(self) -> LearnerState:
         state: Any = super().learner_state
         return state._replace(weights=self._scaled) if self._scaled else state  # type: ignore[no-any-return]

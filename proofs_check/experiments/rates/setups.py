@@ -18,6 +18,7 @@ from arena.base.arrays import Floats
 from arena.base.errors import unknown
 from arena.base.parameters import declared_range, parameters_of
 from arena.engine.match import Match
+from arena.engine.opening import open_match, sparing_the_game
 from arena.plugins.registry import make, name_of
 from proofs_check.claims.axes import Axis
 
@@ -66,7 +67,12 @@ class Setup:
     ) -> Floats:
         """Each comparator is exact here: nine experts, a hinge that the ball does not constrain, or an action."""
         options = {"experts": experts()} if self.kind == "zero_one" else {}
-        games = (arena.play(learner, adversary, game, seed=seed, compile=compiled) for seed in seeds)
+
+        def play(seed: int, sides: tuple[str, ...]) -> arena.Result:
+            (match := open_match(learner, adversary, game, seed, sides, inline=True)).advance_to(game.horizon)
+            return match.result()
+
+        games = (sparing_the_game(functools.partial(play, seed), compiled)[0] for seed in seeds)
         return np.array([result.regret(self.regret, **options).lower for result in games])  # type: ignore[arg-type]
 
 
