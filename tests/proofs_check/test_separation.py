@@ -15,6 +15,7 @@ import arena
 import proofs_check
 from arena.base.rates import Fit
 from arena.runner.packing import pack
+from arena.runner.pool import open_pool
 from proofs_check.experiments.rates import experiment, plan, setups
 from proofs_check.experiments.rates.results import BesideBound, BoundCheck, Curve, Part
 from proofs_check.experiments.rates.trials import trials_at
@@ -135,9 +136,10 @@ class Outgrows(Leans):
     [(Leans, "share", [True]), (Unfit, None, [True, False]), (Outgrows, None, [True, False])],
 )
 def test_a_plain_learner_is_compiled_if_that_pays_or_else_a_note_says_why_not(monkeypatch, learner, tune, tries):
-    def timed(setup, contender, parcel, compiled):
-        asked.setdefault(contender.name, []).append(compiled)
-        return plan.time_games(setup, contender, parcel, compiled)
+    def timed(pool, entered):
+        for each in entered:
+            asked.setdefault(each.contender.name, []).append(each.compiled)
+        return plan.time_games(pool, entered)
 
     def run():
         asked.clear()
@@ -159,8 +161,9 @@ def test_a_plain_learner_is_compiled_if_that_pays_or_else_a_note_says_why_not(mo
 
 def test_compiled_games_are_stored_apart_from_those_in_python():
     setup, contender = setups.SETUPS["zero_one"], setups.contender(Leans(), None)
-    parcel = pack(contender, "Leans")
-    assert len({plan.time_games(setup, contender, parcel, each).identity for each in (True, False, True)}) == 2
+    entered = [plan.Entered(setup, contender, pack(contender, "Leans"), each) for each in (True, False, True)]
+    with open_pool(1, None) as pool:
+        assert len({each.identity for each in plan.time_games(pool, entered)}) == 2
 
 
 @pytest.mark.usefixtures("few_seeds")

@@ -19,7 +19,7 @@ from arena.runner.packing import pack
 from arena.runner.pool import open_pool
 from proofs_check.experiments.rates import bounds
 from proofs_check.experiments.rates.curves import CurveRunner, Meter, notes_on
-from proofs_check.experiments.rates.plan import FULL, QUICK, estimate, time_games, within_budget
+from proofs_check.experiments.rates.plan import FULL, QUICK, Entered, estimate, time_games, within_budget
 from proofs_check.experiments.rates.playing import Games
 from proofs_check.experiments.rates.results import FORMAT_VERSION, BesideBound, BoundCheck, Bounds, Curve, Part
 from proofs_check.experiments.rates.setups import CLASSES, CONTEXTS, SETUPS, Setup, Tunable, contender, experts
@@ -154,11 +154,12 @@ def separation(
 
     def search(sides: Sequence[str]) -> dict[str, Part]:
         with open_pool(workers, scheduler) as pool:
-            costs = [
-                time_games(setup, each, parcel, bool(sides) and setup in paying and each is pair[0])
+            entered = [
+                Entered(setup, each, parcel, bool(sides) and setup in paying and each is pair[0])
                 for setup, pair in entrants.items()
                 for each, parcel in zip(pair, parcels[setup], strict=True)
             ]
+            costs = time_games(pool, entered)
             fitted = plan if budget is None else within_budget(plan, costs, pool.size, budget, store)
             if announce:
                 announce(estimate(fitted, costs, pool.size), fitted.horizons)

@@ -7,12 +7,14 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from arena import ArenaError, ArmGame
 from arena.base.digests import digest, source_hash
 from arena.base.parameters import check_whole
-from arena.runner.jobs import Parcel
+from arena.runner.jobs import Failure, Job, Parcel
 from arena.runner.packing import pack
+from arena.runner.pool import Pool, run_in_order
 from proofs_check.experiments.rates.setups import CONTEXTS, UNTUNED, Setup, Tunable
 from proofs_check.experiments.rates.store import Journal
 
@@ -78,30 +80,49 @@ class Cost:
         return plan.games(self.setup, self.contender, horizon) * self.of_game(horizon)
 
 
-def time_games(setup: Setup, contender: Tunable, parcel: Parcel, compiled: bool = False) -> Cost:
-    """The first game also compiles the pair, for the workers to find in the cache.
+class Entered(NamedTuple):
+    """The `parcel` is the contender as it was before any play, which may change a plugin's globals."""
 
-    The `parcel` is the contender as it was before any play, which may change a plugin's globals.
-    """
+    setup: Setup
+    contender: Tunable
+    parcel: Parcel
+    compiled: bool = False
+
+
+def _timed(setup: Setup, contender: Tunable, compiled: bool) -> tuple[float, float] | ArenaError:
+    """The seconds of a game, and of a round."""
 
     def seconds(horizon: int) -> float:
         game, began = setup.game(horizon), time.perf_counter()
         setup.regrets(learner, adversary, game, [0], compiled)
         return time.perf_counter() - began
 
-    identity = digest(source_hash(), pack(setup, "The game").identity, parcel.identity, compiled)
-    learner = contender.tuned(contender.centre) if contender.centre else contender.learner
-    adversary, _ = setup.instance(learner, setup.axis.limits.high / 4, setup.game(SHORTEST))
-    per_game, horizon = min(seconds(SHORTEST) for _ in range(5)), 256
-    # Twice, since the first compiled game of a length is audited far more than the rest.
-    while (taken := min(seconds(horizon), seconds(horizon))) < 0.02 and horizon < 2**20:
-        horizon *= 4
-    per_round = max(0.0, taken - per_game) / horizon
-    return Cost(setup, contender, per_game, per_round, parcel, identity, compiled)
+    try:
+        learner = contender.tuned(contender.centre) if contender.centre else contender.learner
+        adversary, _ = setup.instance(learner, setup.axis.limits.high / 4, setup.game(SHORTEST))
+        per_game, horizon = min(seconds(SHORTEST) for _ in range(5)), 256
+        # Twice, since the first compiled game of a length is audited far more than the rest.
+        while (taken := min(seconds(horizon), seconds(horizon))) < 0.02 and horizon < 2**20:
+            horizon *= 4
+    except ArenaError as error:
+        return error
+    return per_game, max(0.0, taken - per_game) / horizon
+
+
+def time_games(pool: Pool, entered: Sequence[Entered]) -> list[Cost]:
+    """On the workers, which so compile the pairs side by side, and leave them in the cache for one another."""
+    games, costs = [pack(each.setup, "The game") for each in entered], []
+    jobs = [Job(_timed, (game, each.parcel, each.compiled)) for game, each in zip(games, entered, strict=True)]
+    for (setup, contender, parcel, compiled), game, timed in zip(entered, games, run_in_order(pool, jobs), strict=True):
+        if not isinstance(timed, tuple):
+            raise ArenaError(timed.message) if isinstance(timed, Failure) else timed
+        identity = digest(source_hash(), game.identity, parcel.identity, compiled)
+        costs.append(Cost(setup, contender, timed[0], timed[1], parcel, identity, compiled))
+    return costs
 
 
 def estimate(plan: Design, costs: Sequence[Cost], workers: int) -> float:
-    """Seconds, with 3 for starting the workers."""
+    """Seconds, with 3 for what is no game, such as drawing the figure."""
     return 3 + sum(cost.of_point(plan, horizon) for cost in costs for horizon in plan.horizons) / workers
 
 

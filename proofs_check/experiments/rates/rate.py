@@ -22,7 +22,7 @@ from arena.runner.pool import open_pool
 from proofs_check.claims.axes import Axis
 from proofs_check.defending.challenging import Measured, beaten_by
 from proofs_check.experiments.rates.curves import CurveRunner, Meter, notes_on
-from proofs_check.experiments.rates.plan import Design, time_games
+from proofs_check.experiments.rates.plan import Design, Entered, time_games
 from proofs_check.experiments.rates.playing import Games
 from proofs_check.experiments.rates.results import FORMAT_VERSION, Curve
 from proofs_check.experiments.rates.setups import Setup, contender
@@ -119,7 +119,7 @@ def rate(
 
     def measure(sides: Sequence[str]) -> tuple[Curve, list[str]]:
         with open_pool(workers, scheduler) as pool:
-            cost = time_games(setup, tested, pack(tested, tested.name), bool(sides))
+            (cost,) = time_games(pool, [Entered(setup, tested, pack(tested, tested.name), bool(sides))])
             meter = Meter(plan, [cost], progress)
             runner = CurveRunner(Games(cost, seed, pool, store, meter.spend), plan)
             curve = runner.curve(meter.begin)

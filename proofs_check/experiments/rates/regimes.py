@@ -15,7 +15,7 @@ from arena.runner.packing import pack
 from arena.runner.pool import open_pool
 from proofs_check.experiments.rates import bounds
 from proofs_check.experiments.rates.curves import CurveRunner, Meter, notes_on
-from proofs_check.experiments.rates.plan import QUICK, Design, time_games
+from proofs_check.experiments.rates.plan import QUICK, Design, Entered, time_games
 from proofs_check.experiments.rates.playing import Games
 from proofs_check.experiments.rates.results import FORMAT_VERSION, BesideBound, BoundCheck, Curve
 from proofs_check.experiments.rates.setups import REGIMES, contender
@@ -65,7 +65,7 @@ def regimes(
     store = Journal(out)
     with open_pool(workers, scheduler) as pool:
         named = [(setup, dataclasses.replace(contender(*setup.explorer), name=setup.kind)) for setup in REGIMES]
-        costs = [time_games(setup, each, pack(each, each.name)) for setup, each in named]
+        costs = time_games(pool, [Entered(setup, each, pack(each, each.name)) for setup, each in named])
         meter = Meter(plan, costs, progress)
         runners = {cost.setup.kind: CurveRunner(Games(cost, seed, pool, store, meter.spend), plan) for cost in costs}
         curves = {kind: runner.curve(meter.begin) for kind, runner in runners.items()}
