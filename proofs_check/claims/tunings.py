@@ -44,7 +44,8 @@ def _across(axis: Axis, usual: float) -> list[float]:
 class Tunings:
     """`usual` has the values of the learner's parameters as they are played, but for those that the game names.
 
-    `untried` are those that the bound names and that have no range to search.
+    `untried` are those that the bound names and that have no range to search. `unnamed` have a range, and a
+    number as their default, but the claim says nothing of them.
     """
 
     def __init__(self, given: Learner | str, theorem: Theorem, usual: Tuning | None = None) -> None:
@@ -55,6 +56,9 @@ class Tunings:
         axes = [Axis(name, declared_range(cls, name), parameters_of(cls)[name].kind is int, True) for name in named]
         self._ranges = {axis: _across(axis, usual[axis.name]) for axis in axes if axis.limits != Range()}
         self.untried = {axis.name: usual[axis.name] for axis in axes if axis not in self._ranges}
+        unnamed = left_open(given, usual.keys() - {*names, *theorem.tunings, *theorem.parameters})
+        ranged = [name for name in unnamed if declared_range(cls, name) != Range()]
+        self.unnamed = {name: usual[name] for name in ranged if parameters_of(cls)[name].default is not None}
 
     @property
     def starts(self) -> list[Tuning]:

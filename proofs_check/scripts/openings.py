@@ -97,6 +97,14 @@ def _unseen(draft: Draft, palette: Palette, bait: int, best: int) -> _Phases:
     yield [Phase(lure, Amount(0.1, 1)), Phase(after)]
 
 
+def _scales(draft: Draft, palette: Palette, moves: Sequence[Move]) -> _Phases:
+    """Faint moves before full ones, or after them. A learner that adapts to their size is then mistuned."""
+    for kind in "greedy", "cycle":
+        faint, full = draft.rule(kind, *(palette.fainter(each, 0.02) for each in moves)), draft.rule(kind, *moves)
+        yield from ([Phase(faint, end), Phase(full)] for end in (Amount(2, 1 / 2), Amount(0.5, 1)))
+        yield [Phase(full, Amount(2, 1 / 2)), Phase(faint)]
+
+
 def _contexts(draft: Draft, palette: Palette, choices: int, rng: np.random.Generator) -> _Phases:
     """Several contexts: far apart, short, nearly parallel, and those that other adversaries have solved for."""
     rule, count = draft.rule, len(palette.survey.moves)
@@ -137,9 +145,11 @@ def openings(palette: Palette, rng: np.random.Generator) -> list[Script]:
         _crowds(draft, [palette.favouring(each) for each in everyone], favourite),
         _noise(draft, palette, favourite),
         _unseen(draft, palette, 0, last),
+        _scales(draft, palette, [palette.between(0, last, True), palette.between(last, 0, True)]),
     ]
     if choices > _FEW_CHOICES:
         families.append(_one_against_many(draft, palette, 0))
+        families += [_crowds(draft, halves, favourite)] if (halves := palette.halves()) else []
     if palette.has_contexts:
         families.append(_contexts(draft, palette, choices, rng))
     drafted = [*by_turns([list(each) for each in families]), *_reigns(draft, palette, everyone)]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from adversaries._landmarks import Landmarks, costs_of
-from arena import Choice, Rules, Space
+from arena import Choice, Region, Rules, Space
 from arena.base.arrays import Floats
 from proofs_check.scripts.kinds import KINDS
 from proofs_check.scripts.script import Epochs, Move, Reading, Rule, Script
@@ -94,9 +94,22 @@ class Palette:
         move = Move.of(rounded(self.contexts, x + share * (other_x - x), 3), y)
         return move if move.is_legal(self.game) else one
 
+    def halves(self) -> list[Move]:
+        """Two moves, if the game has them, that take their numbers from the worst and the best move by turns."""
+        (x, high), (_, low) = self.flat(True).arrays, self.flat(False).arrays
+        is_odd = np.arange(np.size(high)) % 2
+        moves = [] if self.has_labels else [Move.of(x, np.where(is_odd, *e)) for e in ((high, low), (low, high))]
+        return moves if all(each.is_legal(self.game) for each in moves) else []
+
     def shortened(self, move: Move, share: float) -> Move:
         """With its context that share of the way from the centre."""
         return self.blend(move, Move.of(self.contexts.centre, move.arrays[1]), 1 - share)
+
+    def fainter(self, move: Move, share: float) -> Move:
+        """With its outcome that share of the way from the centre; or if that has none, its context."""
+        if not isinstance(self.outcomes, Region):
+            return self.shortened(move, share)
+        return self.blend(move, Move.of(move.x, self.outcomes.centre), 1 - share)
 
     # Random moves.
 

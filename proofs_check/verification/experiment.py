@@ -12,6 +12,7 @@ from typing import Any, Unpack
 from arena import Adversary, ArenaError, Learner, Rules, Theorem
 from arena.base.parameters import POSITIVE, check_number, check_whole
 from arena.engine.acting import acts
+from arena.engine.coins import is_own
 from arena.engine.opening import compiled_or_not, sides_that_pay
 from arena.runner.pool import count_workers
 from proofs_check.claims.options import ClaimOptions
@@ -66,6 +67,9 @@ def _notes(searching: Searching, searched: Searched, found: Sequence[Finding], h
     notes = [*[_ACTS] * acts(searching.question.learner), *notes_of(found, searching.families, searched.tracks, hides)]
     if untried := {name: value for each in searching.tunings.values() for name, value in each.untried.items()}:
         notes.append(f"It was tried only at {tuning_in_words(untried)}. Declare an arena.Range, and that is searched.")
+    unnamed = {name: value for each in searching.tunings.values() for name, value in each.unnamed.items()}
+    if unnamed and is_own(searching.question.learner) and not any(each.verdict == "violated" for each in found):
+        notes.append(f"It was tried only at {tuning_in_words(unnamed)}. A parameter is searched if the bound names it.")
     if searched.is_cut:
         reached = max((each.game.horizon for each in found), default=0)
         notes.append(

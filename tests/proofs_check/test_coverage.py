@@ -74,8 +74,26 @@ def test_a_parameter_that_the_bound_names_is_searched_unless_it_is_given_or_has_
     assert proofs_check.verify(Stepped(0.4), **claim).verdict == "holds"
     found = proofs_check.verify(Unranged(), **claim)
     assert (found.verdict, "only at eta = 0.3" in found.notes[0]) == ("holds", True)
+    found = proofs_check.verify(Stepped(), **claim | {"bound": "T", "effort": 0.01})
+    assert found.notes == ("It was tried only at eta = 0.3. A parameter is searched if the bound names it.",)
     true = proofs_check.verify(Stepped(), **claim | {"bound": "log(K)/eta + eta*T/8"})
     assert (true.verdict, true.covered["eta"][0], true.covered["eta"][-1]) == ("holds", 0.1, 4)
+
+
+class Calibrates(Weights):
+    """It divides all losses by their greatest spread in its first five rounds."""
+
+    def start(self, game, rng):
+        super().start(game, rng)
+        self.spreads = []
+
+    def heard(self, losses):
+        self.spreads = [*self.spreads, np.ptp(losses)][:5]
+        return losses / (max(self.spreads) or 1)
+
+
+def test_a_learner_that_is_tuned_by_its_first_losses_meets_faint_ones():
+    assert proofs_check.verify(Calibrates(), arms=2, **ROOT).verdict == "violated"
 
 
 class Truncates(Weights):
