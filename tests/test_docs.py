@@ -84,6 +84,11 @@ def quick_form(words):
     return [*words, *(word for option in options.items() for word in option if word)]
 
 
+def status_of(shown):
+    """That of the verdict which the page shows. A command that is shown without its output must succeed."""
+    return 1 if re.search("Verdict: violated|first step that fails", shown) else 0
+
+
 def steps_of(page):
     """In order: each file that the page shows, and each command with the output shown for it, if any."""
     for kind, title, body in re.findall(
@@ -116,9 +121,7 @@ def test_the_commands_of_each_page_run_in_order_and_print_what_it_shows(page, cl
         words = shlex.split(text.removeprefix("python3 run.py "))[1:]
         words = [each for word in words for each in (glob.glob(word) if word.endswith("/*") else [word])]
         status, out, err = cli(*(quick_form(words) if shown is None else words))
-        assert status in ((0, 1, 3) if words[0] in ("verify", "replay", "lemmas", "defend") else (0,)), (
-            f"{text}\n{out}{err}"
-        )
+        assert status == status_of(shown or ""), f"{text}\n{out}{err}"
         rest = " ".join(out.split())
         for part in filter(None, (" ".join(each.split()) for each in re.split(r"^\.\.\.$", shown or "", flags=re.M))):
             assert part in rest, text

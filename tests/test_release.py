@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import typer
@@ -133,3 +134,10 @@ def test_the_wheel_holds_every_file_and_plays_by_itself(tmp_path):
     script = "import arena; print(arena.play('banditron', 'two_front', arena.Game(3, 2, 9)).rounds, arena.__file__)"
     said = subprocess.check_output([sys.executable, "-c", script], cwd=site, env=os.environ, text=True)
     assert said.split() == ["9", str(site / "arena" / "__init__.py")]
+
+
+def test_no_class_name_means_two_things():
+    """Each compiled player has its `State`."""
+    files = (file for folder in FOLDERS for file in folder.rglob("*.py"))
+    names = Counter(name for file in files for name in re.findall(r"^class (\w+)", file.read_text("utf-8"), re.M))
+    assert [name for name, count in names.items() if count > 1] == ["State"]

@@ -25,7 +25,7 @@ for _dummy in Named, Unheld:
 
 
 class Body:
-    """A record's memory: its number in the `State`, and for each attribute whether it is set, and its value."""
+    """A record's memory: its number in the `Packer`, and for each attribute whether it is set, and its value."""
 
     def __init__(self, context: Any, builder: Any, kind: Reference, record: Any = None) -> None:
         """With no `record` a new one is made, in which nothing is set."""

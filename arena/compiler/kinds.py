@@ -45,7 +45,7 @@ class Unheld(types.Dummy):  # type: ignore[misc]
 class Pointer(types.Type):  # type: ignore[misc]
     """The address of a tuple of the caller's. Its items are loaded one by one, when they are used.
 
-    The tuple is compiled code's own, or if it `is_packed`, a Python object as `State.pack` gives it.
+    The tuple is compiled code's own, or if it `is_packed`, a Python object as `Packer.pack` gives it.
     """
 
     def __init__(self, target: Any, is_packed: bool) -> None:

@@ -19,7 +19,7 @@ from arena.base.digests import digest_of_code_in
 from arena.base.errors import NotCompiled
 from arena.compiler.built import BOARD, DUMP, FIRST_MARK, FREE, LINE, LOAD, Built, place_of
 from arena.compiler.sources import Unsupported
-from arena.compiler.state import State, held
+from arena.compiler.state import Packer, held
 from arena.compiler.survey import Survey
 from arena.jit import cache
 from arena.jit.internals import compiler, compiler_lock, registry, rtsys
@@ -90,7 +90,7 @@ class Running:
     """An object's state in compiled code, at `address`. It shares its arrays with the object."""
 
     def __init__(self, program: Program, survey: Survey, root: Any) -> None:
-        self.program, self.survey, self._state = program, survey, State(survey, program.layouts)
+        self.program, self.survey, self._state = program, survey, Packer(survey, program.layouts)
         survey.numpy_scalars |= program.built.numpy_scalars
         try:
             packed = self._state.pack(root, survey.root)

@@ -43,7 +43,7 @@ def _is_plain(kind: Any) -> bool:
 
 @functools.cache
 def _packer(kind: Any) -> Callable[[Any], Any] | None:
-    """For a type that holds nothing that two attributes could share, and so needs no `State`."""
+    """For a type that holds nothing that two attributes could share, and so needs no `Packer`."""
     if isinstance(kind, types.Number | types.Boolean):
         return {"b": bool, "f": float}.get(as_dtype(kind).kind, int)
     if isinstance(kind, Reference | types.List | types.DictType | types.Optional):
@@ -56,7 +56,7 @@ def _packer(kind: Any) -> Callable[[Any], Any] | None:
     return (lambda _: 0) if isinstance(kind, Pointer) else lambda value: value
 
 
-class State:
+class Packer:
     """It remembers the instances that it has packed, so as to unpack into the same ones."""
 
     def __init__(self, survey: Survey, layouts: dict[str, Layout]) -> None:

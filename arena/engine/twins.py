@@ -20,7 +20,7 @@ from arena.compiler.built import CHECKED, FIRST_MARK, NOW
 from arena.compiler.kinds import Pointer, Unheld, filled, unified
 from arena.compiler.players import AdversaryEntries, LearnerEntries
 from arena.compiler.program import Running, program_for
-from arena.compiler.state import State
+from arena.compiler.state import Packer
 from arena.compiler.survey import Survey
 from arena.core.players import Adversary, Learner
 from arena.core.rules import Rules
@@ -252,7 +252,7 @@ class LearnerTwin(Twin):
             self._feedback, kind
         ) != self._feedback:
             raise self.refuse(f"does not compile: its feedback is now {kind}, and was {self._feedback}.")
-        self._call(LESSON, (x, feedback), (x, State(self.survey, {}).pack(feedback, self._feedback), None))
+        self._call(LESSON, (x, feedback), (x, Packer(self.survey, {}).pack(feedback, self._feedback), None))
         if environment.game.choices is None or environment.shows_weights:  # the referee reads its points
             self.write_back()
 

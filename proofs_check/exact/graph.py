@@ -21,22 +21,22 @@ MOST_STATES, MOST_MOVES = 100_000, 10_000_000
 _FEW = 4  # classes
 
 
-class State(NamedTuple):
+class Situation(NamedTuple):
     """`knows` is the guesses so far, each with whether it was right; under full feedback, the counts."""
 
     knows: tuple[Any, ...]
     counts: tuple[int, ...]
 
 
-def canonical(heard: Sequence[tuple[int, bool]], counts: Sequence[int], full: bool) -> tuple[State, list[int]]:
+def canonical(heard: Sequence[tuple[int, bool]], counts: Sequence[int], full: bool) -> tuple[Situation, list[int]]:
     """A history's state, and the actual class that each of the state's classes stands for."""
     tried = [] if full else list(dict.fromkeys(action for action, _ in heard))
     order = tried + sorted((k for k in range(len(counts)) if k not in tried), key=lambda k: -counts[k])
     own = tuple(counts[k] for k in order)
-    return State(own if full else tuple((order.index(action), right) for action, right in heard), own), order
+    return Situation(own if full else tuple((order.index(action), right) for action, right in heard), own), order
 
 
-def alike(state: State, full: bool, for_learner: bool) -> list[int]:
+def alike(state: Situation, full: bool, for_learner: bool) -> list[int]:
     """For each class, the first that the player cannot tell from it."""
     tried = 0 if full else len({action for action, _ in state.knows})
     marks = [0 if for_learner and not full else count for count in state.counts]
@@ -60,13 +60,15 @@ def _least_states(classes: int, horizon: int, full: bool) -> float:
     return sum(ways)
 
 
-def _layers(classes: int, horizon: int, full: bool) -> Iterator[list[tuple[State, State, tuple[int, int | None]]]]:
+def _layers(
+    classes: int, horizon: int, full: bool
+) -> Iterator[list[tuple[Situation, Situation, tuple[int, int | None]]]]:
     """The moves of each round but the last."""
     layer, states, guesses = [canonical((), [0] * classes, full)[0]], 1, [None] if full else range(classes)
     for _ in range(horizon - 1):
         if states * classes * len(guesses) > MOST_MOVES:
             raise OverflowError
-        following, moves = dict[State, State](), []
+        following, moves = dict[Situation, Situation](), []
         for state, label in itertools.product(layer, range(classes)):
             counts = [count + (k == label) for k, count in enumerate(state.counts)]
             for guess in guesses:

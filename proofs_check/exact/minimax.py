@@ -25,7 +25,7 @@ from arena.runner.jobs import Failure, Job
 from arena.runner.pool import open_pool, run_in_order
 from proofs_check.exact.arms import solve_arms
 from proofs_check.exact.finite import Tree, TreeAdversary, TreeLearner
-from proofs_check.exact.graph import State, alike, game_graph
+from proofs_check.exact.graph import Situation, alike, game_graph
 from proofs_check.exact.players import CoverAdversary, CoverLearner, TableAdversary, TableLearner
 
 # The solver's defaults leave errors of 1e-7 in each round, which add up over a long game.
@@ -58,7 +58,7 @@ class _Program:
     def __init__(self, classes: int, horizon: int, full: bool, progress: Progress) -> None:
         graph = game_graph(classes, horizon, full, lambda t: progress(t / horizon / 3, "Listing the states"))
         self.classes, self.full = classes, full
-        self.states: list[State] = list(graph)
+        self.states: list[Situation] = list(graph)
         place, slots = {state: s for s, state in enumerate(self.states)}, dict[tuple[Any, int], int]()
         self.guesses: dict[Any, Ints] = {}  # for what the learner knows, the variable of each guess
         for state in self.states:

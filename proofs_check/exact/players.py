@@ -10,7 +10,7 @@ import numpy as np
 from arena import Adversary, ArenaError, Feedback, Game, Learner, Observation, Rules, View
 from arena.base.arrays import Floats
 from proofs_check.exact.arms import corners, standing
-from proofs_check.exact.graph import State, canonical
+from proofs_check.exact.graph import Situation, canonical
 
 
 class _Solved:
@@ -64,7 +64,7 @@ class TableLearner(_Solved, Learner):
 class TableAdversary(_Solved, Adversary):
     """The minimax adversary."""
 
-    table: Mapping[State, Floats]
+    table: Mapping[Situation, Floats]
 
     def start(self, game: Game, rng: np.random.Generator) -> None:
         self._check(game)

@@ -109,7 +109,7 @@ def check_proof(games: Sequence[Rules], learner: Learner, theorem: Theorem, seed
             (s.game, SlackSearch(s, lemmas, np.random.default_rng([seed, at]))) for at, s in enumerate(openings)
         ]
         for _, search in searches:
-            search.run()
+            search.run(effort)
         if not any(sides.fails for _, search in searches for sides, _ in search.tightest.values()):
             paths = [each for each in lemmas if each.over == "path"]
             for lemma, opening, case in attacked(paths, openings, seed, effort):
@@ -147,7 +147,7 @@ def check_proofs(
     """Check each lemma of a learner's theorems, or of the one given, on the learner's own update.
 
     A lemma about a round is an exact sum over the draws. It is checked at states that play reaches, and at states
-    that a search for the least slack finds. One over a path also meets the search of `verify`, with that `effort`. A
+    that a search for the least slack finds. One over a path also meets the search of `verify`. `effort` scales both. A
     subclass of a built-in is held to that built-in's theorems. The `game` is by default the kind that the learner
     plays.
     """

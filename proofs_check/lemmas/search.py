@@ -22,6 +22,7 @@ from proofs_check.claims.replays import History, Opening, Turn
 
 _PLAYED, _EVERY = 240, 8  # rounds of a real game, and how often it is looked at
 _PATHS, _LENGTH, _CLIMB = 24, 10, 40
+_LEAST_SHARE = 0.25  # of those paths and steps, at any effort
 _SHRINKING = 20_000  # rounds of long counterexamples that are played in making them shorter
 _DRAWS = 840  # a draw is taken modulo the number of choices
 
@@ -132,11 +133,12 @@ class SlackSearch:
             turns[place] = Turn(self._contexts.nearby(x, step, rng), self._outcomes.nearby(y, step, rng), action)
         return case._replace(turns=tuple(turns))
 
-    def run(self) -> None:
-        for _ in range(_PATHS):
+    def run(self, effort: float) -> None:
+        share = max(_LEAST_SHARE, effort)
+        for _ in range(round(_PATHS * share)):
             self._follow(self._random(), 1)
         for lemma in self._lemmas:
-            for _ in range(_CLIMB):
+            for _ in range(round(_CLIMB * share)):
                 if lemma in self.tightest and not self.tightest[lemma][0].fails:
                     self.look_at(self._nudged(self.tightest[lemma][1]), lemma)
         if not self._shortest:  # else the engine may refuse the learner, and so hide which step fails

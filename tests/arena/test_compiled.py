@@ -216,3 +216,19 @@ def test_an_update_from_python_does_not_depend_on_what_the_policy_was_last_asked
         learner.update(x, heard)
         after.append(getattr(learner.state, learnt).tolist())
     assert after[0] == after[1]
+
+
+@pytest.mark.parametrize(
+    ("learner", "adversary", "game"),
+    [
+        ("thompson", "best_arm", arena.ArmGame(3, 200)),
+        ("gaptron", "two_front", arena.Game(3, 2, 200)),
+        ("gradient_descent", "convex_minimax", arena.delayed(arena.ConvexGame(3, 200), 2)),
+    ],
+)
+def test_a_learner_plays_alike_inlined_and_by_its_address(learner, adversary, game, monkeypatch):
+    apart = arena.play(learner, adversary, game, record=True).transcript
+    monkeypatch.setattr("arena.engine.match.LONGEST_APART", 0)
+    monkeypatch.setattr("arena.engine.match.Apart", None)
+    inlined = arena.play(learner, adversary, game, record=True).transcript
+    assert all(np.array_equal(each, vars(apart)[name]) for name, each in vars(inlined).items())

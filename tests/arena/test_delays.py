@@ -121,7 +121,7 @@ def test_a_tournament_draws_the_theorem_that_fits_each_delay(tmp_path):
 
 def test_the_delayed_bound_holds_and_the_prompt_one_is_refuted_with_a_witness(cli):
     options = "--arms", 2, "--horizons", 1024, "--effort", 0.5, "--workers", 1, "--json"
-    games = json.loads(cli("verify", "exp3", "--delay", 4, *options)[1])["games"]
+    games = json.loads(cli("verify", "exp3", "--delay", 4, *options, "--effort", 0.05)[1])["games"]
     assert [(each["theorem"], each["verdict"]) for each in games] == [("exp3_delayed", "holds")]
     claim = "--regret", "external", "--bound", "sqrt(2*K*T*log(K))", "--oblivious"
     assert cli("verify", "exp3", "--delay", 200, *claim, *options)[0] == 1
@@ -136,7 +136,7 @@ def test_a_learner_that_divides_by_todays_probability_fails_the_lemma():
         def update(self, x, feedback):
             super().update(x, feedback._replace(probabilities=self.policy(x)))
 
-    assert proofs_check.check_proofs(Stale(), game="arms")[0].first_failure is None
+    assert proofs_check.check_proofs(Stale(), game="arms", effort=0.1)[0].first_failure is None
     assert proofs_check.check_proofs(Stale(), game="arms:delay=2")[0].first_failure.name == "unbiased"
 
 

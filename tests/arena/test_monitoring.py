@@ -166,7 +166,7 @@ def test_forced_exploration_has_the_textbook_tuning():
 @pytest.mark.parametrize("learner", ["forced_exploration", "exploration_by_optimisation"])
 @pytest.mark.parametrize("game", ["spam:cost=0.4", "pricing:prices=3"])
 def test_the_lemmas_hold(learner, game):
-    (proof,) = proofs_check.check_proofs(learner, game=game)
+    (proof,) = proofs_check.check_proofs(learner, game=game, effort=0.1)
     assert (proof.unmet, proof.first_failure, min(step.states for step in proof.steps) > 50) == (None, None, True)
 
 

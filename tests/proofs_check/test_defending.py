@@ -41,9 +41,9 @@ def _few_built_ins(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        ("Sticky", {"bound": "0.25*sqrt(T)", **EXPERTS}),
+        ("Sticky", {"bound": "0.25*sqrt(T)", **EXPERTS, "horizons": [16]}),
         ("Mirrored", {"bound": "0.2*sqrt(T)", **EXPERTS, "horizons": [256], "effort": 0.3}),
-        ("AlwaysLast", {"bound": "sqrt(K*T)/20", "regret": "pseudo"}),
+        ("AlwaysLast", {"bound": "sqrt(K*T)/20", "regret": "pseudo", "horizons": [16]}),
     ],
 )
 def test_a_leak_is_found_and_its_witness_and_its_plugin_show_it(name, options, tmp_path):

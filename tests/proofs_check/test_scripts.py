@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import arena
-from arena.plugins.registry import make
 from proofs_check.scripts.kinds import KINDS
 from proofs_check.scripts.mutation import mutant, rescaled
 from proofs_check.scripts.openings import openings
@@ -107,18 +106,16 @@ def population(name, count=150):
 
 
 @pytest.mark.parametrize("name", SETTINGS)
-def test_the_plugin_written_for_any_script_plays_the_same_game(name, tmp_path):
+def test_the_plugin_written_for_any_script_plays_the_same_game(name):
     learner, game, palette, scripts = population(name)
     assert {rule.kind for each in scripts for rule in each.rules} == set(filter(palette.allows, KINDS))
-    for place, script in enumerate(scripts):
+    for script in scripts:
         assert flaw_of(script, game) is None
         assert len(in_words(script, game)) == len(script.phases) + 1 + bool(script.epochs)
-        (file := tmp_path / f"s{place}.py").write_text(
-            source_of(script, game, 'A """ \\N', game.declarations()), "utf-8"
-        )
+        exec(source_of(script, game, 'A """ \\N', game.declarations()), plugin := {"__name__": "plugin"})
         one, other = (
             arena.play(learner, each, game, seed=3, record=True).transcript
-            for each in (Scripted(script), make(arena.Adversary, f"{file}:Attack"))
+            for each in (Scripted(script), plugin["Attack"]())
         )
         assert np.allclose(np.c_[one.x, one.y], np.c_[other.x, other.y], rtol=0, atol=1e-12), script
 

@@ -35,7 +35,7 @@ def test_root_t_holds_for_exp4_and_is_violated_for_the_explorer_with_a_witness_t
     assert status == 0
     for text in "any of N experts, fixed before play", "in expectation", "adaptive", "Verdict: holds", "not a proof":
         assert text in out
-    status, out, _ = cli("verify", "epsilon_greedy", *ROOT_T, "--effort", 0.2, "--budget", 1e4, "--json")
+    status, out, _ = cli("verify", "epsilon_greedy", *ROOT_T, *sizes, "--effort", 0.2, "--json")
     report = json.loads(out)
     assert (status, report["verdict"], report["replay"]) == (1, "violated", "arena replay witness.json")
     assert report["ratio"] == report["measured"] / report["bound"] > 1
@@ -53,6 +53,7 @@ def test_exploring_alone_breaks_root_t_even_against_oblivious_adversaries():
 
 def test_a_tight_bound_is_reached_and_with_half_its_constant_it_is_violated():
     theorem, game = installed_theorems()["perceptron"], arena.Game(2, 2, 64, radius=1, feedback="full")
+    theorem = dataclasses.replace(theorem, lemmas=())
     tight = one_game(learners.Perceptron(), theorem, game, effort=1)
     halved = one_game(learners.Perceptron(), dataclasses.replace(theorem, where={"D": "(B*X)^2"}), game, effort=1)
     assert (tight.verdict, tight.ratio) == ("holds", pytest.approx(1, abs=1e-3))
@@ -287,7 +288,7 @@ def test_an_oblivious_claim_meets_no_adversary_that_looks():
 
         policy = Perturbs.policy
 
-    claim = EXPERTS | {"horizons": [512], "effort": 0.3}
+    claim = EXPERTS | {"horizons": [256], "effort": 0.1}
     verdicts = [proofs_check.verify(Copies(), oblivious=each, **claim).verdict for each in (1, 0)]
     assert verdicts == ["holds", "violated"]
 

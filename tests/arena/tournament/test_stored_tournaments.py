@@ -44,7 +44,8 @@ def test_the_export_is_the_commits_own_without_the_bounds_that_do_not_cover(samp
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
-def test_the_summaries_and_the_report_have_the_stored_numbers(sample, unpack, cli):
+def test_the_summaries_and_the_report_have_the_stored_numbers(sample, unpack, cli, monkeypatch):
+    monkeypatch.setattr("arena.tournament.report.save", lambda *_: None)  # each figure is still drawn, for the page
     found, stored = arena.load_tournament(unpack(sample, "o")), pd.read_csv(STORED / f"{sample}.csv")
     kind = next(name for name in stored if name.endswith("_lower"))
     longest = stored[stored.horizon == stored.horizon.max()]

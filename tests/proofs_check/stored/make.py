@@ -5,7 +5,7 @@ Each file is as the commit wrote it, except that witness_3_own.json names own.py
 sample again or change it. Every later release must open these.
 
 The certificate_1_*.json are from `arena prove proved.py:NAME --certificate FILE`, and name proved.py without its
-folder.
+folder. So do the witnesses of format 4 in twins/, which are from the second command of each file in examples/theorems.
 """
 
 import os
