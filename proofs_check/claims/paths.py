@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from arena.base.arrays import Floats, Ints
-from proofs_check.claims.records import Record, Replayed
+from proofs_check.claims.records import Record, Retraced
 from proofs_check.claims.replays import History, Opening
 
 _ROUND = 3.0  # the effort of looking at one
@@ -162,4 +162,4 @@ class Path:
 def prefixes(opening: Opening, case: History) -> Callable[[int | None], Path]:
     """What gives the path of the case's first so many rounds, or of them all."""
     steps = list(opening.follow(case.turns))
-    return lambda end: Path(Replayed(opening, steps[:end]), lambda: case.comparator)
+    return lambda end: Path(Retraced(opening, steps[:end]), lambda: case.comparator)

@@ -117,7 +117,7 @@ class Record:
         return np.array([self.round_loss(t, own) for t, own in enumerate(each)])
 
 
-class Replayed(Record):
+class Retraced(Record):
     def __init__(self, opening: Opening, steps: Sequence[tuple[Branch, int]]) -> None:
         super().__init__(opening.values)
         self.opening, self.game, self.comparison, self.steps = opening, opening.game, opening.comparison, steps

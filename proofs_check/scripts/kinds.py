@@ -72,8 +72,8 @@ class Kind:
     is_adaptive = is_random = is_priced = is_timed = is_pair = has_thresholds = slides = mixes = False
 
     @staticmethod
-    def play(machine: Any, rule: int, t: int, hold: int) -> int:
-        """Which of its moves is played in round t. It is compiled, as a part of the `Machine`."""
+    def play(automaton: Any, rule: int, t: int, hold: int) -> int:
+        """Which of its moves is played in round t. It is compiled, as a part of the `Automaton`."""
         raise NotImplementedError
 
     def code(self, pen: Pen) -> Iterator[str]:
@@ -95,8 +95,8 @@ class Cycle(Kind):
     short, is_timed = "moves in turn", True
 
     @staticmethod
-    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
-        return t // hold % machine.rules[rule, COUNT] if machine.rules[rule, COUNT] > 1 else 0
+    def play(automaton: Any, rule: int, t: int, hold: int) -> Any:
+        return t // hold % automaton.rules[rule, COUNT] if automaton.rules[rule, COUNT] > 1 else 0
 
     def code(self, pen: Pen) -> Iterator[str]:
         yield f"return {pen.moves}[{pen.turns} % {len(pen.names)}]"
@@ -111,8 +111,8 @@ class Doubling(Kind):
     short, is_timed = "ever longer turns", True
 
     @staticmethod
-    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
-        return int(math.log2(t // hold + 1)) % machine.rules[rule, COUNT]
+    def play(automaton: Any, rule: int, t: int, hold: int) -> Any:
+        return int(math.log2(t // hold + 1)) % automaton.rules[rule, COUNT]
 
     def code(self, pen: Pen) -> Iterator[str]:
         yield f"return {pen.moves}[int(np.log2({pen.turns} + 1)) % {len(pen.names)}]"
@@ -127,8 +127,8 @@ class Draw(Kind):
     short, is_random = "random moves", True
 
     @staticmethod
-    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
-        return int(machine.rng.random() * machine.rules[rule, COUNT])
+    def play(automaton: Any, rule: int, t: int, hold: int) -> Any:
+        return int(automaton.rng.random() * automaton.rules[rule, COUNT])
 
     def code(self, pen: Pen) -> Iterator[str]:
         yield f"return {pen.moves}[int({len(pen.names)} * self.rng.random())]"
@@ -144,12 +144,12 @@ class Flips(Kind):
     is_random = is_pair = mixes = True
 
     @staticmethod
-    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
-        first = machine.rules[rule, FIRST]
-        for j in range(len(machine.made)):
-            is_heads = j >= machine.contexts.shape[1] and machine.rng.random() < 0.5
-            machine.made[j] = machine.vectors[machine.order[first + is_heads], j]
-        machine.is_made[0] = 1
+    def play(automaton: Any, rule: int, t: int, hold: int) -> Any:
+        first = automaton.rules[rule, FIRST]
+        for j in range(len(automaton.made)):
+            is_heads = j >= automaton.contexts.shape[1] and automaton.rng.random() < 0.5
+            automaton.made[j] = automaton.vectors[automaton.order[first + is_heads], j]
+        automaton.is_made[0] = 1
         return 0
 
     def code(self, pen: Pen) -> Iterator[str]:
@@ -170,8 +170,8 @@ class Greedy(Kind):
     is_adaptive = is_priced = True
 
     @staticmethod
-    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
-        return machine.costliest(machine.rules[rule, FIRST], machine.rules[rule, COUNT])
+    def play(automaton: Any, rule: int, t: int, hold: int) -> Any:
+        return automaton.costliest(automaton.rules[rule, FIRST], automaton.rules[rule, COUNT])
 
     def code(self, pen: Pen) -> Iterator[str]:
         yield f"moves = {pen.moves}"
@@ -188,11 +188,11 @@ class Swing(Kind):
     is_adaptive = is_pair = has_thresholds = True
 
     @staticmethod
-    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
-        machine.look(machine.order[machine.rules[rule, FIRST]])
-        level = machine.thresholds[rule, 1 - machine.rules[rule, SIDE]]
-        machine.rules[rule, SIDE] = int(machine.seen[machine.rules[rule, ENTRY]] > level)
-        return machine.rules[rule, SIDE]
+    def play(automaton: Any, rule: int, t: int, hold: int) -> Any:
+        automaton.look(automaton.order[automaton.rules[rule, FIRST]])
+        level = automaton.thresholds[rule, 1 - automaton.rules[rule, SIDE]]
+        automaton.rules[rule, SIDE] = int(automaton.seen[automaton.rules[rule, ENTRY]] > level)
+        return automaton.rules[rule, SIDE]
 
     def code(self, pen: Pen) -> Iterator[str]:
         seen, (below, above) = f"{pen.reading(pen.names[0] + '[0]')}[{pen.entry}]", pen.names
@@ -225,18 +225,18 @@ class Edge(Kind):
     return x + share * way, y'''
 
     @staticmethod
-    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
-        first = machine.rules[rule, FIRST]
-        turn = 1 + machine.costliest(first + 1, machine.rules[rule, COUNT] - 1)
-        move, goal = machine.order[first + turn], machine.order[first]
-        level = (machine.chance_between(move, goal, 0.0) + machine.chance_between(move, goal, 1.0)) / 2
+    def play(automaton: Any, rule: int, t: int, hold: int) -> Any:
+        first = automaton.rules[rule, FIRST]
+        turn = 1 + automaton.costliest(first + 1, automaton.rules[rule, COUNT] - 1)
+        move, goal = automaton.order[first + turn], automaton.order[first]
+        level = (automaton.chance_between(move, goal, 0.0) + automaton.chance_between(move, goal, 1.0)) / 2
         share, step = 0.0, 0.5
         for _ in range(HALVINGS):
-            if machine.chance_between(move, goal, share + step) < level + TIE:
+            if automaton.chance_between(move, goal, share + step) < level + TIE:
                 share += step
             step /= 2
-        machine.between(move, goal, share)
-        machine.is_made[0] = 1
+        automaton.between(move, goal, share)
+        automaton.is_made[0] = 1
         return turn
 
     def code(self, pen: Pen) -> Iterator[str]:
@@ -265,19 +265,19 @@ class Outrun(Kind):
     is_adaptive = is_priced = is_timed = True
 
     @staticmethod
-    def play(machine: Any, rule: int, t: int, hold: int) -> Any:
-        least, total, first = math.inf, 0.0, machine.rules[rule, FIRST]
-        for k in range(len(machine.totals)):
-            least = min(least, machine.totals[k])
-        for k in range(len(machine.totals)):
-            machine.leaders[k] = math.exp((least - machine.totals[k]) / hold)
-            total += machine.leaders[k]
-        for k in range(len(machine.totals)):
-            machine.leaders[k] /= total
-        turn = machine.costliest(first, machine.rules[rule, COUNT])
-        for k in range(len(machine.totals)):
-            machine.totals[k] += machine.costs[first + turn, k]
-            machine.leaders[k] = 0.0
+    def play(automaton: Any, rule: int, t: int, hold: int) -> Any:
+        least, total, first = math.inf, 0.0, automaton.rules[rule, FIRST]
+        for k in range(len(automaton.totals)):
+            least = min(least, automaton.totals[k])
+        for k in range(len(automaton.totals)):
+            automaton.leaders[k] = math.exp((least - automaton.totals[k]) / hold)
+            total += automaton.leaders[k]
+        for k in range(len(automaton.totals)):
+            automaton.leaders[k] /= total
+        turn = automaton.costliest(first, automaton.rules[rule, COUNT])
+        for k in range(len(automaton.totals)):
+            automaton.totals[k] += automaton.costs[first + turn, k]
+            automaton.leaders[k] = 0.0
         return turn
 
     def code(self, pen: Pen) -> Iterator[str]:

@@ -106,13 +106,14 @@ def _scales(draft: Draft, palette: Palette, moves: Sequence[Move]) -> _Phases:
 
 
 def _contexts(draft: Draft, palette: Palette, choices: int, rng: np.random.Generator) -> _Phases:
-    """Several contexts: far apart, short, nearly parallel, and those that other adversaries have solved for."""
+    """Several contexts: far apart, short, opposite, nearly parallel, and those that other adversaries solved for."""
     rule, count = draft.rule, len(palette.survey.moves)
     some = range(min(_MOST_CONTEXTS, max(1, count // 2)))  # a ball's later landmarks are the earlier ones' negatives
     both = [palette.favouring(choice, context) for context in some for choice in (0, choices - 1)]
     spread = [palette.favouring((context + 1) % choices, context) for context in some]
     one, other = both[:2]
     groups = [spread, [palette.shortened(one, 0.2), other], [palette.shortened(each, 0.2) for each in (one, other)]]
+    groups.append([one, palette.favouring(0, count // 2)])
     for share in 0.05, 0.3:
         groups.append([one, Move(palette.blend(other, palette.favouring(0, 1 % count), share).x, other.y)])
     for comparator in rng.permutation(palette.survey.scores.shape[2])[:2].tolist():

@@ -1,4 +1,4 @@
-"""The adversary that plays a script. Every script is only the data of one compiled machine."""
+"""The adversary that plays a script. Every script is only the data of one compiled automaton."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from arena.base.arrays import Floats, Ints
 from arena.jit.decorator import inner
 from arena.jit.kernels import copy
 from arena.jit.pointers import ROOM, address_of, address_of_method, call_address
+from proofs_check.scripts.automaton import CONTEXT, LABEL, READER, READERS_STATE, ROUND, Automaton, install
 from proofs_check.scripts.kinds import KINDS
-from proofs_check.scripts.machine import CONTEXT, LABEL, READER, READERS_STATE, ROUND, Machine, install
 from proofs_check.scripts.script import Rule, Script
 
 
@@ -54,10 +54,10 @@ def _offer(oracle: Any, reading: _Reading, address: int, now: Ints) -> None:
 
 @compiled
 class State(NamedTuple):
-    """The addresses of a machine and of its `step`, and those of its arrays through which the two speak."""
+    """The addresses of an automaton and of its `step`, and those of its arrays through which the two speak."""
 
     step: int
-    machine: int
+    automaton: int
     window: int  # 0 unless it reads actions
     now: Ints
     query: Floats
@@ -69,7 +69,7 @@ class State(NamedTuple):
             _average(view.past, self.window, self.seen)
         reading, self.now[ROUND] = _Reading(view, self.query, self.seen), view.t
         _offer(view.oracle, reading, address_of(reading), self.now)
-        call_address(self.step, 0, self.machine, 0)
+        call_address(self.step, 0, self.automaton, 0)
 
     def choose(self, view: CompiledView, vector: Floats) -> int:
         self.move(view)
@@ -152,7 +152,7 @@ class Scripted(CompiledAdversary[Rules, State]):
                 rules.append((len(order), len(rule.moves), rule.entry, 0, [*KINDS].index(rule.kind)))
                 thresholds.append((rule.low, rule.high))
                 order += rule.moves
-        machine = Machine(
+        automaton = Automaton(
             contexts, np.array([places[move.x] for move in script.moves], np.int64),
             np.array([x if isinstance(y, int) else x + y for x, y in script.moves], float),
             np.array([y if has_labels else 0 for _, y in script.moves], np.int64),
@@ -163,6 +163,6 @@ class Scripted(CompiledAdversary[Rules, State]):
             np.zeros(width), np.zeros(width),
             np.zeros(contexts.shape[1] + game.outcomes.shape[0]), np.zeros(1, np.int64), rng,
         )  # fmt: skip
-        self._kept = machine, (room := np.zeros(ROOM, np.int64))
-        addresses, window = (install(machine, room), room.ctypes.data), script.window * (self.sight == "past")
-        return State(*addresses, window, machine.now, machine.query, machine.seen, machine.made)
+        self._kept = automaton, (room := np.zeros(ROOM, np.int64))
+        addresses, window = (install(automaton, room), room.ctypes.data), script.window * (self.sight == "past")
+        return State(*addresses, window, automaton.now, automaton.query, automaton.seen, automaton.made)

@@ -228,7 +228,7 @@ def test_memory_grows_only_when_something_needs_the_rounds(adversary, regret, gr
         tracemalloc.stop()
         return most
 
-    arena.play("banditron", adversary, GAME)
+    peak(10**5)  # this compiles
     # Python's own free lists fill by some 50 kB. One byte a round would be 1 MB.
     assert (peak(10**6) > 2 * peak(10**5)) == grows
 

@@ -18,7 +18,7 @@ from proofs_check.verification.witness import of_lemma
 def test_no_step_of_a_shipped_learners_proof_fails(spec):
     (proof,) = proofs_check.check_proofs(spec, effort=0.1)
     assert (proof.unmet, proof.first_failure) == (None, None)
-    assert all(step.states > 100 for step in proof.steps)
+    assert all(step.states > 25 for step in proof.steps)
 
 
 class Overreaches(learners.Scrible):

@@ -55,7 +55,7 @@ class Setup:
         if self.adversary != "hidden_gap":
             return make(arena.Adversary, self.adversary, **{self.axis.name: instance}), {self.axis.name: instance}
         # The search is over Δ, so that a learner cannot dodge it by its first distribution. Find the c for that.
-        opening = Match(learner, HiddenGap(), game, 0, record=True, regret=False)
+        opening = Match(learner, HiddenGap(), game, 0, record=True, regret=False, inline=True)
         opening.advance(1)
         transcript = opening.result().transcript
         assert transcript is not None

@@ -17,14 +17,14 @@ from arena.jit.kernels import copy
 from arena.jit.pointers import address_of_method, call_address, store_in
 from proofs_check.scripts.kinds import FIRST, KIND, KINDS, SIDE, TIE
 
-RULE, ASIDE, EVENT, EVENT_ENTRY, ABOVE = range(5)  # of Machine.phases
-END, CHANCE, LEVEL = range(3)  # of Machine.numbers
-EPOCH, PHASE, SIZE, ROUND, READER, READERS_STATE, CONTEXT, LABEL = range(8)  # of Machine.now
+RULE, ASIDE, EVENT, EVENT_ENTRY, ABOVE = range(5)  # of Automaton.phases
+END, CHANCE, LEVEL = range(3)  # of Automaton.numbers
+EPOCH, PHASE, SIZE, ROUND, READER, READERS_STATE, CONTEXT, LABEL = range(8)  # of Automaton.now
 
 
 def _dispatcher() -> Any:
     """The `play` of the rule's kind. Compiled code cannot look a function up, so this is one `if` for each."""
-    given, names = "machine, rule, t, hold", {name: inner(kind.play) for name, kind in KINDS.items()}
+    given, names = "automaton, rule, t, hold", {name: inner(kind.play) for name, kind in KINDS.items()}
     branches = (f"if kind == {place}: return {name}({given})" for place, name in enumerate(KINDS))
     scope: dict[str, Any] = {"__name__": __name__, **names}
     exec("\n    ".join([f"def turn(kind, {given}):", *branches, "return 0"]), scope)
@@ -35,7 +35,7 @@ _turn = _dispatcher()
 
 
 @compiled
-class Machine(NamedTuple):
+class Automaton(NamedTuple):
     """`order` lists each rule's moves, and `costs` has a row for each place in it.
 
     `holds` and `numbers` have a layer for each length of an epoch, and `sizes` has each epoch's layer. The caller
@@ -135,7 +135,7 @@ class Machine(NamedTuple):
 
 
 @entry
-def install(machine: Machine, room: Ints) -> int:
+def install(automaton: Automaton, room: Ints) -> int:
     """Put it into that room, and give the address of its `step`."""
-    store_in(room, machine)
-    return address_of_method(machine, "step")  # type: ignore[no-any-return]
+    store_in(room, automaton)
+    return address_of_method(automaton, "step")  # type: ignore[no-any-return]
