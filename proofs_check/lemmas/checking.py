@@ -124,14 +124,11 @@ def check_proof(games: Sequence[Rules], learner: Learner, theorem: Theorem, seed
 
 
 def _with_proofs(proof: Proof, games: Sequence[Rules], learner: Learner, theorem: Theorem) -> Proof:
-    from proofs_check.proving.lemmas import is_proved  # verify does without it
+    from proofs_check.proving.lemmas import proved_among  # verify does without it
 
-    steps = [
-        dataclasses.replace(
-            step, proved=not step.counterexample and all(is_proved(lemma, learner, theorem, e) for e in games)
-        )
-        for step, lemma in zip(proof.steps, in_order(theorem), strict=True)
-    ]
+    pairs = list(zip(proof.steps, in_order(theorem), strict=True))
+    proved = proved_among([lemma for step, lemma in pairs if not step.counterexample], learner, theorem, games)
+    steps = [dataclasses.replace(step, proved=lemma in proved) for step, lemma in pairs]
     return dataclasses.replace(proof, steps=tuple(steps))
 
 

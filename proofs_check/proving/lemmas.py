@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ from proofs_check.proving.tracing.scope import Extent, Horizons, names_of
 from proofs_check.proving.tracing.settings import Arms, TracedRound, stand_in
 from proofs_check.proving.tracing.values import Instance, Known, Refused, array_of, as_term
 
-_WORK = 1e5
+_WORK, _EVERY = 1e5, Horizons((), 1, None)
 
 
 def _sides(lemma: Lemma, run: Run, posed: Posed, learner: Instance, made: TracedRound) -> None:
@@ -64,19 +64,28 @@ def _candidates(trial: Bench, plain: Machine) -> Iterator[Potential]:
             yield Potential([ZERO] * count, steps, [[]] * count, ZERO)
 
 
-def is_proved(lemma: Lemma, learner: Learner, theorem: Theorem, game: Rules) -> bool:
-    """For the learner as it is tuned, in games that differ from this one in their horizon alone."""
-    fixed = {name: getattr(game, name) for name in parameters_of(type(game)) if name != "horizon"}
-    claim = dataclasses.replace(theorem, regret="external", bound="T", told_horizon=True, holds="expectation")
-    scope = Extent(learner, learner, claim, GameSpec(type(game), fixed), [game], None, _WORK)
+def _is_proved(lemma: Lemma, scope: Extent, plain: Machine) -> bool:
     try:
-        if lemma.over != "round" or game.kind != "arms":
-            return False
-        machine = machine_of(scope, case := Horizons((), 1, None), lambda *round_: _sides(lemma, *round_))
+        machine = machine_of(scope, _EVERY, lambda *round_: _sides(lemma, *round_))
         if not machine.bounds:
             return False
         trial = Bench(machine, rehearse(machine))
-        checked(trial, _candidates(trial, machine_of(scope, case)))
+        checked(trial, _candidates(trial, plain))
     except Refused:
         return False
     return True
+
+
+def proved_among(lemmas: Sequence[Lemma], learner: Learner, theorem: Theorem, games: Sequence[Rules]) -> list[Lemma]:
+    """For the learner as it is tuned, in all games that differ from one of these in their horizon alone."""
+    claim = dataclasses.replace(theorem, regret="external", bound="T", told_horizon=True, holds="expectation")
+    proved = [each for each in lemmas if each.over == "round" and games[0].kind == "arms"]
+    for game in games:
+        fixed = {name: getattr(game, name) for name in parameters_of(type(game)) if name != "horizon"}
+        scope = Extent(learner, learner, claim, GameSpec(type(game), fixed), [game], None, _WORK)
+        try:
+            plain = machine_of(scope, _EVERY) if proved else None
+        except Refused:
+            return []
+        proved = [each for each in proved if plain and _is_proved(each, scope, plain)]
+    return proved

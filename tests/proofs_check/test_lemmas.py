@@ -12,6 +12,7 @@ import proofs_check
 from arena.plugins.theorems import installed_theorems
 from proofs_check import lemma
 from proofs_check.lemmas.checking import in_order
+from proofs_check.proving.lemmas import proved_among
 from proofs_check.verification.witness import of_lemma
 
 
@@ -176,3 +177,9 @@ def unweighted(feedback):
 def test_a_learner_that_hears_or_learns_amiss_fails_at_that_step(learner, step):
     proofs = proofs_check.check_proofs(learner, effort=0.1)
     assert next(each.first_failure for each in proofs if each.first_failure).name == step
+
+
+def test_a_lemma_is_proved_only_if_it_is_true_of_the_code():
+    true, false = lemma("<=")(lambda r: (r.p, 1)), lemma("<=")(lambda r: (r.p, 0.9))
+    theorem, games = installed_theorems()["exp3"], [arena.ArmGame(2, 10)]
+    assert proved_among([true, false], learners.Exp3(), theorem, games) == [true]
