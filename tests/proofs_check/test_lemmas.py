@@ -180,6 +180,9 @@ def test_a_learner_that_hears_or_learns_amiss_fails_at_that_step(learner, step):
 
 
 def test_a_lemma_is_proved_only_if_it_is_true_of_the_code():
-    true, false = lemma("<=")(lambda r: (r.p, 1)), lemma("<=")(lambda r: (r.p, 0.9))
+    @lemma("<=")
+    def half_the_moment(r):
+        return r.mean(lambda after: r.p @ (after.state.losses - r.learner.state.losses) ** 2), r.values.K / 2
+
     theorem, games = installed_theorems()["exp3"], [arena.ArmGame(2, 10)]
-    assert proved_among([true, false], learners.Exp3(), theorem, games) == [true]
+    assert proved_among([*theorem.lemmas, half_the_moment], learners.Exp3(), theorem, games) == list(theorem.lemmas)
