@@ -25,7 +25,7 @@ def edited(name, tmp_path, old, new):
 
 def test_each_file_has_one_learner_and_a_refuter_if_it_is_false():
     files = refuters.claim_files()
-    assert len(files) >= 105
+    assert len(files) >= 185
     for file in files:
         module = run_file(file)
         assert module.__doc__, file
