@@ -236,12 +236,24 @@ class Script:
         return replace(script, reads=self.reads, window=self.window if self.reads == "actions" else 1)
 
 
+def _in_order(moves: Sequence[Move], order: tuple[int, ...]) -> Script:
+    """Rounds that only repeat a short cycle are kept as that cycle, which is told in fewer words."""
+    periods = (each for each in range(1, min(LONGEST_CYCLE, len(order) // 2) + 1) if order[each:] == order[:-each])
+    return Script(tuple(moves), (Phase(Rule("cycle", order[: next(periods, None)])),))
+
+
+def table_of(moves: Sequence[Move]) -> Script:
+    """The oblivious script that plays these moves, one in each round."""
+    places = {move: place for place, move in enumerate(dict.fromkeys(moves))}
+    return _in_order(list(places), tuple(map(places.__getitem__, moves)))
+
+
 def record_of(contexts: Floats, outcomes: Any) -> Script:
     """The oblivious script that plays these very rounds."""
     rounds = np.column_stack([contexts, outcomes])
     _, first, order = np.unique(rounds, axis=0, return_index=True, return_inverse=True)
-    moves = tuple(Move.of(contexts[t], outcomes[t]) for t in first)
-    return Script(moves, (Phase(Rule("cycle", tuple(order.ravel().tolist()))),))
+    moves, places = [Move.of(contexts[t], outcomes[t]) for t in np.sort(first)], first.argsort().argsort()
+    return _in_order(moves, tuple(places[order.ravel()].tolist()))
 
 
 class Draft:

@@ -13,7 +13,7 @@ from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.mutation import mutant, rescaled
 from proofs_check.scripts.openings import by_turns, openings
 from proofs_check.scripts.palette import Chart, Palette
-from proofs_check.scripts.script import Move, Script
+from proofs_check.scripts.script import Move, Script, table_of
 from proofs_check.scripts.simpler import simpler
 from proofs_check.search.families import Contender
 from proofs_check.search.field import Field, Rivals
@@ -21,7 +21,7 @@ from proofs_check.search.profile import profile_of
 from proofs_check.search.queue import FIRST
 from proofs_check.search.restarts import LONGEST_PROBED, epochs_of
 from proofs_check.search.standings import Entry, Memory, Outlier
-from proofs_check.search.tables import LONGEST_TIMED, PROBES, neighbour, table_of, timed
+from proofs_check.search.tables import LONGEST_TIMED, PROBES, neighbour, timed
 
 _BROOD, _GENERATIONS, _NICHES = 16, 8, 6
 _OPENING_SHARE, _LAST_SHARE = 0.25, 0.15  # of the effort: for each opening's first games, and for the last race

@@ -9,17 +9,11 @@ import numpy as np
 from arena.base.arrays import Floats
 from proofs_check.claims.scoring import Sampler
 from proofs_check.scripts.palette import Palette
-from proofs_check.scripts.script import Move, Phase, Rule, Script
+from proofs_check.scripts.script import Move, Phase, Rule, Script, table_of
 from proofs_check.scripts.scripted import Scripted
 
 LONGEST_TIMED, PROBES = 2**14, 6  # a horizon, and the most games that it takes to find a schedule
 _AGREEMENT, _SWITCHES = 0.8, 4  # of the marked rounds on two seeds, and the fewest changes that phases cannot follow
-
-
-def table_of(moves: Sequence[Move]) -> Script:
-    places = {move: place for place, move in enumerate(dict.fromkeys(moves))}
-    order = tuple(map(places.__getitem__, moves if len(places) > 1 else moves[:1]))
-    return Script(tuple(places), (Phase(Rule("cycle", order)),))
 
 
 def _responses(sampler: Sampler, probe: Script, seed: int) -> tuple[Floats, Floats]:

@@ -12,9 +12,8 @@ import arena
 import proofs_check
 from proofs_check.claims.samples import Comparator
 from proofs_check.claims.scoring import Sampler
-from proofs_check.scripts.script import Move
+from proofs_check.scripts.script import Move, record_of, table_of
 from proofs_check.scripts.scripted import Scripted
-from proofs_check.search.tables import table_of
 
 QUICK = {"regret": "external", "horizons": [64], "effort": 0.1, "workers": 1, "budget": 1e4}
 ROOT = {**QUICK, "bound": "2*sqrt(T*log(K))"}
@@ -222,6 +221,19 @@ def test_a_witness_in_the_folder_is_tried_before_any_search(monkeypatch):
     monkeypatch.setattr("proofs_check.verification.proposals.Proposals.glance", lambda *_: pytest.fail("it searched"))
     again = proofs_check.verify(Leads(), **ROOT | {"bound": "2.5*sqrt(T*log(K))"})
     assert (again.verdict, again.tightest.game) == ("violated", first.tightest.game)
+    assert again.tightest.attack == first.tightest.attack
+
+
+@pytest.mark.parametrize(
+    ("labels", "kept"),
+    [([2], 1), ([1] * 9, 1), ([1, 0] * 32, 2), ([2, 0, 1] * 9 + [2], 3), ([1, 0] * 31 + [1, 1], 64), ([1, 0, 1], 3)],
+)
+def test_a_record_plays_its_rounds_and_keeps_a_repeated_cycle_once(labels, kept):
+    script = record_of(np.zeros((len(labels), 0)), np.array(labels))
+    (rule,) = script.rules
+    assert [script.moves[rule.moves[t % kept]].y for t in range(len(labels))] == labels
+    assert len(rule.moves) == kept
+    assert script == table_of([Move((), each) for each in labels])
 
 
 @pytest.mark.fresh_workers

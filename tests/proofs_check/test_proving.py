@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import arena
 import proofs_check
 from arena.plugins.files import run_file
+from proofs_check.certifying import experiment
 from proofs_check.claims.stating import question_of
 from proofs_check.proving.certificates import scope_of
 from proofs_check.proving.prover import proved
@@ -240,6 +241,20 @@ def test_a_false_bound_is_violated_with_a_witness_that_replays(cli):
     status, out, _ = cli("prove", typed("Descent"), *claim, "--json")
     assert (status, json.loads(out)["verdict"]) == (1, "violated")
     assert cli("replay", json.loads(out)["witness"])[0] == 1
+
+
+def test_the_provers_worst_sequence_refutes_a_bound_that_the_search_does_not(monkeypatch):
+    def missing(learner, theorem, *, options, only_mine=False, **rest):
+        """The usual search is given a bound that is true."""
+        options = options if only_mine else options | {"bound": f"2*{ROOT_T}"}
+        return usual(learner, theorem, options=options, only_mine=only_mine, **rest)
+
+    usual = experiment.searching_for
+    monkeypatch.setattr(experiment, "searching_for", missing)
+    monkeypatch.setattr(experiment, "_EFFORT", 0.01)
+    found = proofs_check.prove(typed("Descent"), regret="external", bound=f"0.99*{ROOT_T}", game=UNIT, workers=1)
+    assert found.verdict == "violated"
+    assert found.refutation.tightest.ratio == pytest.approx(1 / 0.99, rel=1e-3)
 
 
 def test_verify_says_that_it_has_proved_a_bound(cli):
