@@ -31,14 +31,15 @@ class Pool(Protocol):
 
 
 def _gathered(ended: _Ended, left: int) -> Iterator[Finished]:
-    due = 0.0
+    """Every wait is short. A Ctrl-C that comes just before a wait does not end it, and is heeded only afterwards."""
     while left:
-        news = [ended.get()]
+        news: list[tuple[int, Any] | BaseException] = []
+        due = time.monotonic() + _GATHER
         with contextlib.suppress(queue.Empty):
             while len(news) < left:
                 news.append(ended.get(timeout=max(0.0, due - time.monotonic())))
-        due = time.monotonic() + _GATHER
-        yield [each for each in news if not isinstance(each, BaseException)]
+        if finished := [each for each in news if not isinstance(each, BaseException)]:
+            yield finished
         left -= len(news)
         for each in news:
             if isinstance(each, BaseException):

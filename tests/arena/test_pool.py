@@ -1,3 +1,6 @@
+import _thread
+import signal
+import threading
 from pathlib import Path
 
 import pytest
@@ -33,3 +36,22 @@ def test_a_run_that_is_left_early_neither_goes_on_nor_shares_a_worker_with_the_n
         wait_until(Path("ended").exists)
         assert run_in_order(pool, [Job(abs, (-each,)) for each in range(20)]) == list(range(20))
     assert not Path("later199").exists()
+
+
+@pytest.mark.fresh_workers
+def test_a_ctrl_c_that_wakes_no_thread_still_stops_a_running_job(tmp_path, monkeypatch):
+    """`interrupt_main` only leaves Python a note, as does a signal that comes just before a wait."""
+
+    def interrupt():
+        wait_until(Path("began").exists)
+        _thread.interrupt_main()
+
+    monkeypatch.chdir(tmp_path)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        threading.Thread(target=interrupt).start()
+        with pytest.raises(KeyboardInterrupt), open_pool(1, None) as pool:
+            run_in_order(pool, [Job(exec, (WAITS,))])
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert not Path("ended").exists()
