@@ -5,10 +5,10 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
+from helpers import wait_until
 
 import arena
 import proofs_check
@@ -57,10 +57,12 @@ def test_a_run_that_is_stopped_and_then_killed_ends_with_the_numbers_of_an_unbro
             [sys.executable, "-m", "arena", *arguments, "--workers", "1", *more], stderr=subprocess.PIPE, text=True,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
         ) as run:  # fmt: skip
-            while run.poll() is None and not ready():
-                time.sleep(0.01)
-            run.send_signal(how)
-            return run.stderr.read(), run.wait()
+            try:
+                wait_until(lambda: run.poll() is not None or ready())
+                run.send_signal(how)
+                return run.communicate(timeout=180)[1], run.returncode
+            finally:
+                run.kill()
 
     Path("hold").touch()
     said, status = interrupted(signal.SIGINT, Path("held").exists)
