@@ -196,7 +196,9 @@ class Trial(Climb):
         return (found, (*entry.trail, point_of(found))) if entry and found else (None, ())
 
     def left_open(self, entry: Entry, found: Finding) -> Brief:
+        """Only more games than have raised a doubt may clear it, so its test does not stop before that."""
         case = self.case(entry) if found.verdict == "inconclusive" and not self.is_free else None
+        case = case and dataclasses.replace(case, fewest=max(case.fewest, found.seeds + 1))
         return Brief(found, case, entry.contender, obstacle=self.obstacle)
 
     def report(self) -> Brief:

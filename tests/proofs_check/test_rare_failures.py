@@ -1,17 +1,24 @@
 """Claims that fail only through rare games, which a short sample does not show."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import arena
+import learners
 import proofs_check
 from proofs_check.claims.samples import Sample
+from proofs_check.claims.scoring import Conditions
 from proofs_check.evidence.betting import Bet
 from proofs_check.evidence.clearing import DOUBT
+from proofs_check.evidence.ledger import Ledger
 from proofs_check.evidence.testing import Case, decided, fewest_to_clear
-from proofs_check.search.families import Contender
+from proofs_check.search.families import Contender, of_user
+from proofs_check.search.queue import Order
 from proofs_check.search.standings import Entry
+from proofs_check.verification import trial
 
 
 def sample(regrets):
@@ -71,3 +78,17 @@ def test_a_rare_stall_that_costs_more_than_the_bound_denies_holds():
     found = proofs_check.verify(SeldomStalls(), **claim, horizons=[2**14], workers=1, budget=1e4)
     assert found.verdict != "holds", found.reason
     assert found.tightest.ratio > 1
+
+
+@pytest.mark.parametrize("doubted", [9, 58, 300])
+def test_a_doubt_is_settled_by_more_games_than_raised_it(doubted):
+    """The regret is far under this bound, so a test that stopped as soon as it could would be the smaller sample."""
+    theorem = arena.Theorem(name="c", regret="external", bound="T/2")
+    order = Order((0,), 1e9, Conditions(), None, Ledger().draw(), {}, False)
+    setting = arena.ArmGame(arms=2, horizon=64), learners.Exp3(), theorem, [of_user("two_coins")], order, True
+    opened = trial.Trial(*setting)
+    entry = opened.enter(Contender("two_coins"))
+    unlucky = dataclasses.replace(opened.measure(entry, 1e4), verdict="inconclusive", doubt="excess", seeds=doubted)
+    found = trial.test(*setting, opened.left_open(entry, unlucky))[1].finding
+    assert found.verdict == "holds"
+    assert found.seeds > doubted
