@@ -37,7 +37,7 @@ def check(
     seed: Seed = 0,
     as_json: Json = False,
     game: GameOption = None,
-    compile: Annotated[bool, Option(help="Also say whether a player of your own compiles.")] = True,
+    compile: Annotated[bool, Option(help="Also say whether a class of your own compiles.")] = True,
 ) -> None:
     """Test that a player or a game keeps its contract. Exits with 1 if it does not."""
     import arena

@@ -46,8 +46,8 @@ def check(
 ) -> Report:
     """Test a learner, an adversary or a game against its contract.
 
-    A player is tested in the `game` given, or else in a small one of the kind that it plays. If it is your own
-    plain Python and passes, the report also says whether it compiles, which takes some seconds unless `compile` is off.
+    A player is tested in the `game` given, or else in a small one of the kind that it plays. If a plugin in
+    plain Python passes, the report also says whether it compiles, which takes some seconds unless `compile` is off.
     A plugin is checked in a process of its own, which is stopped if one of its calls takes more than 10 seconds.
 
     >>> report = check("perceptron")
@@ -92,7 +92,7 @@ def _check(subject: tuple[Any, GivenGame], seed: int, sizes: tuple[Any, Any, Any
     if role is Rules:
         if game is not None:
             raise ArenaError("A game is checked by itself. Leave out --game.")
-        checks = GameChecks(prompt(_sized(game_spec(given), *sizes).build(horizon=ROUNDS)), seed)
+        checks = GameChecks(prompt(_sized(game_spec(given), *sizes).build(horizon=ROUNDS)), seed, compile)
     else:
         if isinstance(given, str):
             data = {}

@@ -12,13 +12,13 @@ from arena.base.arrays import Floats, as_floats, read_only, shown
 from arena.base.digests import digest
 from arena.base.errors import ArenaError
 from arena.conformance.players import random_moves
-from arena.conformance.report import ROUNDS, Check, advance, attempt
+from arena.conformance.report import ROUNDS, Check, advance, attempt, how_it_compiles
 from arena.core.players import ANY_GAME, Adversary, Learner
 from arena.core.referee import Referee
 from arena.core.rules import Rules
 from arena.core.spaces import Choice, Space
 from arena.core.view import View
-from arena.engine.coins import stream
+from arena.engine.coins import is_own, stream
 from arena.engine.match import Match
 from arena.engine.result import Result
 from arena.runner.packing import round_trip
@@ -90,8 +90,8 @@ def _outsiders(space: Space[Any]) -> list[Any]:
 
 
 class GameChecks:
-    def __init__(self, game: Rules, seed: int) -> None:
-        self.game, self.seed, self.rng = game, seed, np.random.default_rng(seed)
+    def __init__(self, game: Rules, seed: int, compile: bool) -> None:
+        self.game, self.seed, self.compile, self.rng = game, seed, compile, np.random.default_rng(seed)
 
     def play(self, moves: Sequence[Move] | None = None, game: Rules | None = None, seed: int | None = None) -> Result:
         seed = self.seed if seed is None else seed
@@ -239,9 +239,16 @@ class GameChecks:
     def pickling(self) -> None:
         self.expect_same(self.play(game=round_trip(self.game)), "Pickling loses part of it.")
 
+    def compiles(self) -> str:
+        """Only a remark, since a game that does not compile keeps its contract all the same."""
+        return how_it_compiles(_Listener(), _Script(self.moves), self.game, self.seed, ("game",), ROUNDS)
+
     def run(self) -> Iterator[Check]:
-        needed = self.valid_spaces, self.legal_moves, self.same_seed
+        needed, all_passed = (self.valid_spaces, self.legal_moves, self.same_seed), True
         for step in *needed, self.illegal_moves, self.pure_feedback, self.no_leak, self.best_comparator, self.pickling:
             yield (check := attempt(step)[0])
             if not check.passed and step in needed:
                 return  # the other checks would only repeat it
+            all_passed &= check.passed
+        if self.compile and all_passed and is_own(self.referee()):
+            yield attempt(self.compiles)[0]

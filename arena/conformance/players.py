@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from arena.base.arrays import as_finite
-from arena.base.errors import ArenaError, NotCompiled
-from arena.conformance.report import ROUNDS, Check, advance, attempt, first_difference
+from arena.base.errors import ArenaError
+from arena.conformance.report import ROUNDS, Check, advance, attempt, first_difference, how_it_compiles
 from arena.core.players import ANY_GAME, Adversary, Learner, Player
 from arena.core.rules import Rules
 from arena.core.view import OutOfSight, View
 from arena.engine.acting import acts
 from arena.engine.coins import built, is_own
 from arena.engine.match import Match
-from arena.engine.opening import PLAYERS, open_match
+from arena.engine.opening import PLAYERS
 from arena.engine.result import Result
 from arena.plugins.registry import make
 from arena.runner.packing import round_trip
@@ -174,13 +174,7 @@ class PlayerChecks:
         """Only a remark, since a player that does not compile keeps its contract all the same."""
         player, game = self.fresh(), dataclasses.replace(self.game, horizon=COMPILED_ROUNDS)  # type: ignore[type-var]
         learner, adversary = (player, _Examiner()) if isinstance(player, Learner) else (self.rival(0), player)
-        try:
-            match = open_match(learner, adversary, game, self.seed, PLAYERS, regret=False, thorough=True)
-            advance(match, COMPILED_ROUNDS)
-            notes = [each for each in match.result().notes if "is compiled" in each]
-        except NotCompiled as error:
-            return f"no, so it is played in Python. {error}"
-        return " ".join([f"yes, and agrees with its Python in a game of {COMPILED_ROUNDS:,} rounds.", *notes])
+        return how_it_compiles(learner, adversary, game, self.seed, PLAYERS, COMPILED_ROUNDS)
 
     def diagnose(self, error: ArenaError) -> dict[str, Any]:
         """The name of the check that a failure of the first game belongs to, and a better message if there is one."""

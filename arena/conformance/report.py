@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from arena.base.blame import FAULTS, blame
-from arena.base.errors import ArenaError
+from arena.base.errors import ArenaError, NotCompiled
+from arena.core.players import Adversary, Learner
+from arena.core.rules import Rules
 from arena.engine.match import Match
+from arena.engine.opening import open_match
 from arena.engine.result import Result
 from arena.runner.child import renew_timeout
 
@@ -61,6 +64,19 @@ def attempt(step: Callable[[], str | None]) -> tuple[Check, ArenaError | None]:
         return Check(name, False, str(error)), error
     except FAULTS as error:
         return Check(name, False, str(blame("it failed", error))), None
+
+
+def how_it_compiles(
+    learner: Learner, adversary: Adversary, game: Rules, seed: int, sides: Collection[str], rounds: int
+) -> str:
+    """Whether the user's classes on those `sides` compile, as a remark."""
+    try:
+        match = open_match(learner, adversary, game, seed, sides, regret=False, thorough=True)
+        advance(match, rounds := min(rounds, game.horizon))
+        notes = [each for each in match.result().notes if "is compiled" in each]
+    except NotCompiled as error:
+        return f"no, so it is played in Python. {error}"
+    return " ".join([f"yes, and agrees with its Python in a game of {rounds:,} rounds.", *notes])
 
 
 def first_difference(one: Result, other: Result, *columns: str) -> int | None:

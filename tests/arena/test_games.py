@@ -37,7 +37,7 @@ def anywhere(function, sight="none"):
 
 @every_game
 def test_each_game_keeps_the_contract(given):
-    report = arena.check(given)
+    report = arena.check(given, compile=False)
     assert report, report
     assert len(report.checks) == 8
 
@@ -123,7 +123,7 @@ def test_an_installed_game_is_listed_and_found_by_its_name_or_its_players(tmp_pa
         "import arena\nclass Mine(arena.Learner):\n    plays = 'plain_arms'\n"
         "    def policy(self, x): return [1, 0, 0]\n"
         "print(*{e.name for e in arena.list_games()} & {'plain_arms'},"
-        " arena.check(Mine()).passed, arena.check('plain_arms:arms=2').passed)"
+        " arena.check(Mine()).passed, arena.check('plain_arms:arms=2', compile=False).passed)"
     )
     path = os.pathsep.join([str(tmp_path), str(Path(games.__file__).parent)])
     shorter = "import arena.conformance.players as checks; checks.LONG_ROUNDS = 200\n"

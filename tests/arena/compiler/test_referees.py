@@ -122,3 +122,16 @@ def test_a_long_search_compiles_the_game_and_without_it_compiles_nothing():
     sides, (note,) = search(games.Delayed(50))
     assert (sides, "Game Queue does not compile" in note) == ((), True)
     assert sides_that_pay(games.Arms(50), 1000) == ()
+
+
+def test_a_check_says_whether_a_game_compiles_and_passes_it_either_way():
+    def remarks(game, **options):
+        report = arena.check(game, **options)
+        assert report, report
+        return [check.message for check in report.checks if check.name == "compiles"]
+
+    (yes,), (no,) = remarks(games.Arms), remarks(games.Delayed)
+    assert yes.startswith("yes, and agrees with its Python")
+    assert no.startswith("no, so it is played in Python")
+    assert "not numbers and vectors" in no
+    assert remarks(games.Arms, compile=False) == remarks("arms") == []
