@@ -175,5 +175,6 @@ def holds(kind: Any, given: Any) -> bool:
 def in_words(kind: Any) -> str:
     """A type, or a text of numba's that names some, as a user would say it."""
     text = re.sub(r"(?:readonly )?array\((\w+), (\d)d, \w\)", r"\2-d array of \1", str(kind))
+    text = re.sub(r"\bUniTuple\((.+?) x (\d+)\)", r"a tuple of \2 × \1", text)
     text = re.sub(r"Literal\[(\w+)\]\([^)]*\)|<iv=[^>]*>|#\d+", lambda found: found[1] or "", text)
     return re.sub(r"\b(int|float)64", r"\1", text).replace("unicode_type", "str").replace("none", "None")

@@ -133,5 +133,5 @@ def test_a_check_says_whether_a_game_compiles_and_passes_it_either_way():
     (yes,), (no,) = remarks(games.Arms), remarks(games.Delayed)
     assert yes.startswith("yes, and agrees with its Python")
     assert no.startswith("no, so it is played in Python")
-    assert "not numbers and vectors" in no
+    assert "its feedback is a tuple of 1 × None, and not numbers and vectors" in no
     assert remarks(games.Arms, compile=False) == remarks("arms") == []
